@@ -1,0 +1,1 @@
+"""Files to entries, entries to indexes, and a query to scored candidates."""
