@@ -1,0 +1,8 @@
+"""Cut Markdown into the entries that a person would count. The rules are in docs/entries.md."""
+
+from .cutting import cut
+from .entries import Cut
+from .escaping import inert_body
+from .frontmatter import split_frontmatter
+
+__all__ = ["Cut", "cut", "inert_body", "split_frontmatter"]

@@ -1,0 +1,73 @@
+"""Read frontmatter as people write it, which is often not valid YAML."""
+
+import re
+
+_KEY = re.compile(r"""([ \t]*+)["']?(\w[\w .-]{0,60}+)["']?:(?:[ \t]++(.*))?$""")
+_BARE_KEY = re.compile(r"[a-z][a-z0-9_-]*+:(?: |$)")
+_QUOTED = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)'""")
+_BLOCK_SCALARS = frozenset({"|", "|-", "|+", ">", ">-", ">+"})
+_MAX_LINES = 500
+
+
+def split_frontmatter(text: str) -> tuple[dict[str, str], int]:
+    """Return the values as typed, and the number of lines that the frontmatter takes.
+
+    A list is joined with ", ". A nested key is given under its own name, unless the top level has it too.
+    """
+    lines = text.split("\n", _MAX_LINES)[:_MAX_LINES]
+    opened = lines[0].rstrip() == "---"
+    for index in range(opened, len(lines)):
+        line = lines[index].rstrip()
+        if line == "---" or (opened and line == "..."):
+            inside = lines[opened:index]
+            values = _values(inside)
+            # One `word: text` line above a rule is more likely prose.
+            if len(values) >= 2 or (opened and (values or _only_keys(inside))):
+                return values, index + 1
+            break
+        if not _may_be_yaml(line, opened=opened, first=index == opened):
+            break
+    return {}, 0
+
+
+def _only_keys(lines: list[str]) -> bool:
+    return all(_KEY.match(line) for line in lines if line.strip())
+
+
+def _may_be_yaml(line: str, *, opened: bool, first: bool) -> bool:
+    if not opened:
+        return bool(_BARE_KEY.match(line)) or (not first and line.startswith((" ", "\t", "- ")))
+    if first and line and not line.startswith("#"):
+        return bool(_KEY.match(line))
+    return not line.startswith(("##", "```", "~~~", "**", "- **"))
+
+
+def _values(lines: list[str]) -> dict[str, str]:
+    top: dict[str, list[str]] = {}
+    nested: dict[str, list[str]] = {}
+    pieces: list[str] = []
+    key_indent, in_scalar = 0, False
+    for line in lines:
+        stripped = line.strip()
+        continues = in_scalar and len(line) - len(line.lstrip()) > key_indent
+        if not stripped or (stripped.startswith("#") and not continues):
+            continue
+        if not continues and (key := _KEY.match(line.rstrip())):
+            value = key[3] or ""
+            key_indent, in_scalar = len(key[1]), bool(value)
+            pieces = [] if not value or value in _BLOCK_SCALARS else [value]
+            (nested if key_indent else top)[key[2].strip()] = pieces
+        elif not continues and stripped.startswith("- "):
+            pieces.append((", " if pieces else "") + _unquoted(stripped[2:].strip()))
+        else:
+            pieces.append((" " if pieces else "") + stripped)
+    return {key: _unquoted("".join(pieces)) for key, pieces in (nested | top).items()}
+
+
+def _unquoted(value: str) -> str:
+    quoted = _QUOTED.fullmatch(value)
+    if not quoted:
+        return value
+    if quoted[1] is not None:
+        return re.sub(r'\\(["\\])', r"\1", quoted[1])
+    return quoted[2].replace("''", "'")

@@ -1,0 +1,131 @@
+"""A scanned file as a tree of sections, and a section's own text as a list of blocks."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .blocks import (
+    BLANK,
+    BULLET,
+    CODE,
+    COMMENT,
+    H1,
+    H6,
+    ITEM,
+    MARKER,
+    ROW,
+    RULE,
+    TEXT,
+    UNDERLINE,
+    heading_text,
+)
+from .dates import leading_date
+
+_DELIMITER_ROW = re.compile(r"[ \t|:]*+-[ \t|:-]*+$")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+class Page(NamedTuple):
+    """Lines with their kinds and their numbers in the file, which skip where a section was lifted out."""
+
+    lines: list[str]
+    kinds: list[int]
+    numbers: list[int]
+
+
+@dataclass(slots=True)
+class Section:
+    level: int
+    title: str
+    start: int
+    own_stop: int  # Where its first subsection starts.
+    stop: int
+    children: list["Section"] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph (TEXT), a top-level list item with its children (ITEM), a ROW or a fence (CODE)."""
+
+    kind: int
+    start: int
+    stop: int
+    lead: str  # The first line, without its bullet.
+    header: list[str] | None = None  # A row's column names.
+
+
+def outline(page: Page) -> Section:
+    """Return the whole page as a section of level 0 whose heading lies before the first line."""
+    size = len(page.lines)
+    path = [Section(0, "", -1, size, size)]
+    latest = path[0]
+    for index, kind in enumerate(page.kinds):
+        if kind <= H6:
+            latest.own_stop = index
+            while path[-1].level >= kind:
+                path.pop().stop = index
+            latest = Section(kind, heading_text(page.lines[index]), index, size, size)
+            path[-1].children.append(latest)
+            path.append(latest)
+    return path[0]
+
+
+def file_title(root: Section) -> Section | None:
+    """Return the H1 that names the file, as opposed to the first of several H1 entries."""
+    if not root.children or root.children[0].level != H1:
+        return None
+    first = root.children[0]
+    return first if len(root.children) == 1 or first.children else None
+
+
+def cells(row: str) -> list[str]:
+    row = row.strip().removeprefix("|").removesuffix("|")
+    return [cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(row)]
+
+
+def own_blocks(page: Page, section: Section) -> list[Block]:
+    """Return the blocks between a section's heading and its first subsection."""
+    found: list[Block] = []
+    current: Block | None = None
+    header: list[str] | None = None
+    item_indent = 0
+    for index in range(section.start + 1, section.own_stop):
+        line, kind = page.lines[index], page.kinds[index]
+        if kind in (BLANK, COMMENT, MARKER):
+            continue
+        if kind in (RULE, UNDERLINE):
+            current = None
+            continue
+        adjacent = current is not None and current.stop == index
+        indent = len(line) - len(line.lstrip())
+        if kind == TEXT and (_is_log_row(line) or (header and adjacent and "|" in line)):
+            kind = ROW
+        elif kind == TEXT and line[0] in "[0123456789" and leading_date(line[:30]):
+            kind = ITEM  # A stamped line is a log's item even with no bullet.
+        if current and current.kind == ITEM and (indent > item_indent + (kind == ITEM) or kind == CODE):
+            current.stop = index + 1
+        elif current and adjacent and kind != CODE and _is_delimiter(line):
+            if header is None and current.stop - current.start == 1:
+                header = cells(found.pop().lead)
+            current = Block(ROW, index, index + 1, "")
+        elif current and (
+            (kind == TEXT and adjacent and current.kind in (TEXT, ITEM)) or kind == current.kind == CODE
+        ):
+            current.stop = index + 1
+        else:
+            is_header = index + 1 < section.own_stop and _is_delimiter(page.lines[index + 1])
+            if kind != ROW or is_header:
+                header = None
+            bullet = BULLET.match(line) if kind == ITEM else None
+            lead = line[bullet.end() if bullet else 0 :].strip()
+            current, item_indent = Block(kind, index, index + 1, lead, header), indent
+            found.append(current)
+    return found
+
+
+def _is_delimiter(line: str) -> bool:
+    return "|" in line and bool(_DELIMITER_ROW.match(line))
+
+
+def _is_log_row(line: str) -> bool:
+    return " | " in line and not line[0].isalpha() and leading_date(line.partition("|")[0]) is not None
