@@ -18,7 +18,7 @@ MARKER_START, MARKER_END = "<!-- mem:id ", " -->"
 BULLET = re.compile(r"[ \t]*+(?:[-*+•]|\d{1,9}[.)])(?:[ \t]++|$)")
 FENCE_LINE = re.compile(r"([ \t]*+(?:[-*+] ++|\d{1,9}[.)] ++)?)(`{3,}+(?!.*`)|~{3,}+)(.*)")
 UNDERLINE_LINE = re.compile(r" {0,3}(?:=++|-++)\s*+$")
-SECTION_OPENER = re.compile(r"###(?:\s|$)")
+SECTION_OPENER = re.compile(r"###(?:[\s\ufeff]|$)")
 _HEADING = re.compile(r" {0,3}(#{1,6}+)(?:[ \t]|$)")
 _RULE = re.compile(r" {0,3}(?:(?:-[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+|(?:_[ \t]*+){3,}+)$")
 _SYNTAX_STARTS = frozenset(" \t#-*+•_`~<|0123456789")
@@ -39,6 +39,11 @@ def classify(line: str) -> int:
         return BLANK
     if line[0] not in _SYNTAX_STARTS:
         return TEXT
+    # The two commonest kinds of line first, for speed.
+    if line.startswith(("- **", "* **")) and line[4:5].isalnum():
+        return ITEM
+    if line.startswith("### "):
+        return H3
     stripped = line.strip()
     first = stripped[0]
     if first == "#":
@@ -65,13 +70,9 @@ def marker_payload(line: str) -> str:
 
 
 def heading_text(line: str) -> str:
-    """Return a heading's words, without the opening and closing runs of `#`."""
-    text = line.strip()
-    if not _HEADING.match(line):
-        return text
-    text = text.lstrip("#")
-    unclosed = text.rstrip("#")
-    return (unclosed if unclosed.endswith((" ", "\t")) else text).strip()
+    """Return a heading as written, without its opening run of `#`."""
+    opening = _HEADING.match(line)
+    return (line[opening.end() :] if opening else line).strip()
 
 
 def span_ends(lines: list[str], kinds: list[int], indexes: Sequence[int]) -> dict[int, int]:
@@ -83,7 +84,7 @@ def span_ends(lines: list[str], kinds: list[int], indexes: Sequence[int]) -> dic
     # Per fence character, the bare fences below that no nearer and longer one hides, nearest last.
     # A fence in column one is not closed by a deeply indented one, so those have a stack of their own.
     closers: dict[tuple[str, bool], list[tuple[int, int]]] = {}
-    comment_end = None
+    comment_end, is_arrow = None, False
     for index in reversed(indexes):
         line, kind = lines[index], kinds[index]
         if kind == FENCE and (fence := FENCE_LINE.match(line)):
@@ -103,8 +104,8 @@ def span_ends(lines: list[str], kinds: list[int], indexes: Sequence[int]) -> dic
         if "<!--" in line:
             comment_end = None  # A later `-->` belongs to this comment, not to an earlier one.
         elif "-->" in line:
-            comment_end = index
-        elif kind <= H6 and comment_end is not None and not lines[comment_end].rstrip().endswith("-->"):
+            comment_end, is_arrow = index, not line.rstrip().endswith("-->")
+        elif kind <= H6 and is_arrow:
             comment_end = None  # An arrow in a later section.
     return ends
 
@@ -188,8 +189,8 @@ def _fences_left_open(
         opener = lines[index].strip()
         is_example = heading == index + 1 or opener.endswith(("markdown", "md"))
         crosses_heading = heading < ends[index] and not is_example
-        last_inside = lines[fences[after - 2]].strip() if after - 2 > position else ""
-        holds_opener = crosses_heading and last_inside.startswith(lines[ends[index]].strip())
+        last_inside = lines[fences[after - 2]][:200].strip() if after - 2 > position else ""
+        holds_opener = crosses_heading and last_inside.startswith(lines[ends[index]][:200].strip())
         pairs_up[position] = pairs_up[after] and not holds_opener
         if crosses_heading and not pairs_up[position] and pairs_up[bisect_right(fences, heading)]:
             left_open.append(index)

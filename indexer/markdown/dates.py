@@ -1,6 +1,7 @@
 """Find a date in a line of text."""
 
 import re
+from functools import lru_cache
 
 _MONTH_NAMES = (
     "january jan janvier janv enero janeiro januar",
@@ -18,6 +19,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_REACH = 300  # A date further into a line does not date it.
 _YEAR = r"((?:19|20)\d\d)"
 _ANY_YEAR = re.compile(_YEAR)
 _YEAR_FIRST = re.compile(
@@ -33,26 +35,26 @@ _WORDED = re.compile(
 
 def find_date(text: str) -> str | None:
     """Return the date in `text` as YYYY-MM-DD or YYYY-MM. An ambiguous `3/4/2026` is no date."""
-    found = _locate(text)
+    found = _locate(text[:_REACH])
     return found[0] if found else None
 
 
 def without_date(text: str) -> str:
-    found = _locate(text)
+    found = _locate(text[:_REACH])
     return text[: found[1].start()] + text[found[1].end() :] if found else text
 
 
 def leading_date(text: str) -> str | None:
     """Return the date that stamps a line: at its start, or opening a bracket."""
-    found = _locate(text)
+    found = _locate(text[:_REACH])
     if not found:
         return None
     before = text[: found[1].start()]
     return found[0] if before.endswith(("[", "(", "（")) or not any(map(str.isalpha, before)) else None
 
 
+@lru_cache(maxsize=8)  # Several rules ask about the same title in turn.
 def _locate(text: str) -> tuple[str, re.Match[str]] | None:
-    text = text[:300]
     if not _ANY_YEAR.search(text):
         return None
     if (match := _YEAR_FIRST.search(text)) and (date := _iso(match[1], int(match[2] or match[4]), match[3])):

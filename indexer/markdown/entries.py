@@ -122,7 +122,7 @@ def block_entry(page: Page, block: Block, place: Place) -> Cut:
 def row_entry(page: Page, block: Block, place: Place) -> Cut:
     """A table row or a line of cells between pipes."""
     values = cells(block.lead)
-    names = [plain(name) for name in block.header or ()][: len(values)]
+    names = [plain(name[:_TITLE_LENGTH]) for name in (block.header or [])[: len(values)]]
     names += [""] * (len(values) - len(names))
     filled = [(name, value) for name, value in zip(names, values, strict=True) if value]
     labelled = {name.lower(): plain(value) for name, value in filled}

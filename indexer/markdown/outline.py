@@ -20,6 +20,7 @@ from .blocks import (
     heading_text,
 )
 from .dates import leading_date
+from .signals import is_part, is_stamped
 
 _DELIMITER_ROW = re.compile(r"[ \t|:]*+-[ \t|:-]*+$")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -70,12 +71,31 @@ def outline(page: Page) -> Section:
     return path[0]
 
 
-def file_title(root: Section) -> Section | None:
-    """Return the H1 that names the file, as opposed to the first of several H1 entries."""
-    if not root.children or root.children[0].level != H1:
-        return None
-    first = root.children[0]
-    return first if len(root.children) == 1 or first.children else None
+def take_titles(page: Page, root: Section) -> list[Section]:
+    """Return the H1s that name the file, and put their subsections in their place under `root`."""
+    titles: list[Section] = []
+    # Exporters often put a second title above the document's own.
+    while len(titles) < 2 and root.children and _is_title(page, root.children):
+        titles.append(root.children[0])
+        root.children[:1] = titles[-1].children
+        if titles[-1].children:
+            break
+    return titles
+
+
+def _is_title(page: Page, sections: list[Section]) -> bool:
+    """Does the first section name the file, as opposed to being the first of several H1 entries?"""
+    first = sections[0]
+    if first.level != H1 or len(sections) == 1:
+        return first.level == H1
+    second = sections[1]
+    if is_part(second.title) and not is_part(first.title):
+        return True
+    if not first.children:
+        own = (kind for kind in page.kinds[first.start + 1 : first.stop] if kind not in (BLANK, UNDERLINE))
+        return next(own, RULE) == RULE
+    same_parts = second.children and first.children[0].title == second.children[0].title
+    return not same_parts and not (is_stamped(first.title) and is_stamped(second.title))
 
 
 def cells(row: str) -> list[str]:

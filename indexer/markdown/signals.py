@@ -1,12 +1,18 @@
 """What a title or a line says about its role. Every word list that cutting relies on is here."""
 
 import re
+from functools import lru_cache
 
 from .dates import find_date, without_date
+from .fields import field
+
+# Fields that describe a file when they stand above its entries.
+FILE_LABELS = frozenset({"date", "status", "updated", "last updated", "created"})
 
 # Names of the parts of one record, as opposed to names of subjects.
 _PART = re.compile(
-    r"(?:the |proposed |possible |potential |key |other |open |detailed |considered |rejected |root )?"
+    r"(?:the |proposed |possible |potential |key |other |open |detailed |considered |rejected "
+    r"|dismissed |root )?"
     r"(?:abstract|alternatives?|background|backwards? compatibility|cause|changelog|consequences?|context"
     r"|copyright|date|decisions?|decision (?:drivers|outcome)|details|drawbacks|fix|impact|implications?"
     r"|implementation|introduction|issues?|lesson|mistake|motivation|options|outcome|prevention|problem"
@@ -15,7 +21,7 @@ _PART = re.compile(
     r"|how to apply|contexte|décisions?|conséquences|statut|leçon|problème|pourquoi|contexto|decisión"
     r"|decisão|estado|consecuencias|consequências|kontext|entscheidung|контекст|решение|статус"
     r"|背景|决策|决定|決定|理由|原因|影响|状态|问题|教训|결정|배경)"
-    r"(?: (?:considered|details|statement|learned|made)|(?: and | & |/| / )[\w ]{1,30})?"
+    r"(?: (?:considered|details|statement|learned|made|solutions)|(?: and | & |/| / )[\w ]{1,30})?"
 )
 _DECISION = re.compile(r"(?:decision(?: outcome)?|décision|decisión|decisão|entscheidung|решение|决策|決定)")
 _IDENTIFIER = re.compile(
@@ -27,10 +33,10 @@ _RECORD_NAME = re.compile(
 )
 _ADR_NAME = re.compile(r"(?i)adr[-_ :#]{0,2}\d")
 _PLACEHOLDER = re.compile(
-    r"(?i)^[\W_]{0,4}(?:yyyy-mm-dd|aaaa-mm-(?:jj|dd)|\[date\]|<date>|\{\{?date\}|[a-z]{1,5}-(?:xxx|nnn)\b)"
-    r"|[—:–-] ?[<\[{]{1,2}(?:short |decision |lesson )?title[>\]}]{1,2}$"
-    r"|^(?:<[\w ]{1,40}>|\{\{[^{}]{1,40}\}\}|\[[\w ]{0,20}(?:title|name|description|here)\])$"
+    r"(?i)[\W_]{0,4}(?:yyyy-mm-dd|aaaa-mm-(?:jj|dd)|\[date\]|<date>|\{\{?date\}|[a-z]{1,5}-(?:xxx|nnn)\b)"
+    r"|(?:<[\w ]{1,40}>|\{\{[^{}]{1,40}\}\}|\[[\w ]{0,20}(?:title|name|description|here)\])$"
 )
+_TITLE_SLOT = re.compile(r"(?i)[—:–-] ?[<\[{]{1,2}(?:short |decision |lesson )?title[>\]}]{1,2}$")
 _NOTHING = re.compile(
     r"(?i)[\W_]*+(?:(?:none|nothing|empty|tb[acd]|todo|n/a|aucune?|暂无|なし|no \w+(?: \w+)?(?= yet))"
     r"(?: (?:here|recorded|so far|yet))*[\W_]*+)?"
@@ -41,10 +47,16 @@ _GUIDE_TITLE = re.compile(
 )
 _CONTENTS_TITLE = re.compile(r"(?i)(?:table of )?contents|toc|sommaire|目录|目次")
 _ABOUT_THE_FILE = re.compile(
-    r"(?i)\bthis (?:file|log|document|page) (?:\w+ )?(?:is|records|tracks|contains|holds|lists|documents"
-    r"|provides|captures|stores|logs)|\b(?:each|every|new|an|one|per|add|append) entr(?:y|ies)\b"
-    r"|\bentries (?:go|below)|log of updates made|^format ?:|yyyy-mm-dd|newest (?:first|at|on)"
+    r"(?i)\bthis (?:file|log|document|page) (?:\w+ )?(?:records|tracks|contains|holds|lists|documents"
+    r"|provides|captures|stores|logs)|\bentries (?:go|below)|^format ?:|newest (?:first|at|on)"
+    r"|^(?:add|append) (?:\w+ ){0,2}entr(?:y|ies)\b"
 )
+_ABOUT_ENTRIES = re.compile(r"(?i)\b(?:each|every|new|an|one|per|old) entr(?:y|ies)\b|yyyy-mm-dd|this file")
+_COLLECTION = re.compile(
+    r"(?i)\b(?:lessons|learnings|decisions|patterns|notes|entries|memory|memories|mistakes|rules|below"
+    r"|this (?:file|log|page|document|section)|leçons|décisions|ce fichier)\b"
+)
+_TEMPLATE_STAMP = re.compile(r"[^A-Za-z]*+Log of updates made\.?")
 _ANCHOR_LINK = re.compile(r"\[[^\]]*+\]\(#[^)]*+\)")
 _WORD = re.compile(r"[぀-ヿ一-鿿]{1,2}|[^\W\d_][\w'’./-]*+")
 _TIME_WORDS = frozenset({"session", "week", "of", "on", "am", "pm", "utc", "t", "z", "day", "update", "log"})
@@ -56,8 +68,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text[:200])
 
 
+@lru_cache(maxsize=8)  # Several rules ask about the same title in turn.
 def bare(title: str) -> str:
-    return title[:100].strip(_DECORATION).lower()
+    """Return a title without its numbering, emphasis and remark in brackets."""
+    return title[:100].partition(" (")[0].strip(_DECORATION).lower()
 
 
 def is_part(title: str) -> bool:
@@ -74,9 +88,18 @@ def is_stamped(title: str) -> bool:
     return bool(_IDENTIFIER.match(title) or find_date(title))
 
 
+def names_an_entry(title: str) -> bool:
+    """Is the title stamped or labelled (`Decision: ...`), and more than the date of a group?"""
+    if is_stamped(title):
+        return not is_only_a_date(title)
+    labelled = field(title)
+    return bool(labelled and labelled[1] and is_part(labelled[0]))
+
+
 def is_only_a_date(title: str) -> bool:
     rest = without_date(title)
-    return rest != title and all(word.lower().rstrip("0123456789") in _TIME_WORDS for word in words(rest))
+    found = _WORD.finditer(rest[:200])
+    return rest != title and all(word[0].lower().rstrip("0123456789") in _TIME_WORDS for word in found)
 
 
 def is_statement(title: str) -> bool:
@@ -98,18 +121,40 @@ def names_an_adr(name: str) -> bool:
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) < 200 and bool(_PLACEHOLDER.search(text))
+    if len(text) >= 200:
+        return False
+    return bool(_PLACEHOLDER.match(text) or (text.endswith((">", "]", "}")) and _TITLE_SLOT.search(text)))
 
 
 def says_nothing(text: str) -> bool:
     """Is this a lone bullet, `(none yet)`, an unfilled slot or a line of a table of contents?"""
     if len(text) >= 200:
         return False
-    return bool(_NOTHING.fullmatch(text) or _ANCHOR_LINK.fullmatch(text)) or is_placeholder(text)
+    slots = (_NOTHING, _ANCHOR_LINK, _TEMPLATE_STAMP)
+    return any(slot.fullmatch(text) for slot in slots) or is_placeholder(text)
 
 
 def is_about_the_file(text: str) -> bool:
     return bool(_ABOUT_THE_FILE.search(text[:400]))
+
+
+def is_about_entries(text: str) -> bool:
+    """A weaker sign than `is_about_the_file`: a cache has entries too."""
+    return is_about_the_file(text) or bool(_ABOUT_ENTRIES.search(text[:400]))
+
+
+def announces(text: str) -> bool:
+    """Does this line describe the collection it stands in, or is it too slight to be part of it?"""
+    return bool(_COLLECTION.search(text[:400])) or not stands_alone(text)
+
+
+def leads_in(line: str) -> bool:
+    return line.rstrip("* ").endswith((":", "："))
+
+
+def is_example_line(line: str) -> bool:
+    """Does this fenced line show how an entry is written?"""
+    return line.startswith(("## ", "### ")) or is_placeholder(line)
 
 
 def is_guide(title: str, lines: list[str], start: int, stop: int) -> bool:
@@ -120,4 +165,4 @@ def is_guide(title: str, lines: list[str], start: int, stop: int) -> bool:
     if not _GUIDE_TITLE.fullmatch(name):
         return False
     body = lines[start + 1 : stop]
-    return name.endswith("template") or any(line.startswith("##") or is_about_the_file(line) for line in body)
+    return name.endswith("template") or any(line.startswith("##") or is_about_entries(line) for line in body)

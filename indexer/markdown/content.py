@@ -1,0 +1,124 @@
+"""Judge a section's own blocks: are they a list of entries, the fields of one, or template?"""
+
+from collections import Counter
+from functools import cached_property
+
+from . import signals
+from .blocks import BULLET, CODE, H6, ITEM, ROW, TEXT
+from .fields import field
+from .outline import Block, Page, Section, cells, own_blocks
+
+# Prose longer than this says something of its own, whatever it seems to introduce.
+INTRO_LENGTH = 300
+_INSTRUCTIONS_LENGTH = 600
+
+
+def label(block: Block) -> str:
+    """Return the label of a block that is a field, and "" for any other."""
+    labelled = field(block.lead) if block.kind in (ITEM, TEXT) else None
+    return labelled[0] if labelled else ""
+
+
+class Content:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    def of(self, section: Section) -> list[Block]:
+        """Return the section's own blocks, without unfilled slots and format examples."""
+        return [block for block in own_blocks(self.page, section) if not self._is_unfilled(block)]
+
+    def any_in(self, sections: list[Section]) -> bool:
+        return any(self.of(section) or self.any_in(section.children) for section in sections)
+
+    def length(self, blocks: list[Block]) -> int:
+        return sum(len(line) for block in blocks for line in self.page.lines[block.start : block.stop])
+
+    def is_instructions(self, blocks: list[Block]) -> bool:
+        """Do these blocks only say how to use the file?"""
+        if any(block.kind == ROW for block in blocks):
+            return False
+        if items := [block for block in blocks if block.kind == ITEM]:
+            about = sum(signals.is_about_entries(item.lead) for item in items)
+            return about > 1 and 2 * about >= len(items)
+        prose = [block for block in blocks if block.kind == TEXT]
+        if not prose or self.length(prose) > _INSTRUCTIONS_LENGTH:
+            return False
+        return signals.is_about_the_file(prose[0].lead)
+
+    def is_intro(self, prose: list[Block], *, below_entries: bool = False) -> bool:
+        """Does this prose only announce what follows? Below entries, it has to end in a colon to do so."""
+        if self.is_instructions(prose):
+            return True
+        if self.length(prose) > INTRO_LENGTH:
+            return False
+        last_lines = ((block, self.page.lines[block.stop - 1]) for block in prose if block.kind != CODE)
+        return all(
+            signals.leads_in(last)
+            or label(block) in signals.FILE_LABELS
+            or (not below_entries and signals.announces(block.lead))
+            for block, last in last_lines
+        )
+
+    def is_list(self, blocks: list[Block]) -> bool:
+        """Is this mainly items or rows, which are not the fields of one entry?"""
+        listed = [block for block in blocks if block.kind in (ITEM, ROW)]
+        if not listed or self.has_fields(blocks):
+            return False
+        prose = [block for block in blocks if block.kind == TEXT]
+        prose_is_above = all(block.start < listed[0].start for block in prose)
+        if prose_is_above and len(listed) > 1 and self.is_intro(prose):
+            return True
+        return 2 * self.length(prose) <= self.length(listed)
+
+    def is_category(self, blocks: list[Block], title: str) -> bool:
+        """Is this a list whose items mean something without the heading?"""
+        if not self.is_list(blocks):
+            return False
+        listed = [block for block in blocks if block.kind in (ITEM, ROW)]
+        return signals.is_only_a_date(title) or 2 * sum(map(self._stands_alone, listed)) > len(listed)
+
+    def has_fields(self, blocks: list[Block]) -> bool:
+        """Do labels name the parts of an entry here: each once, and well known or used across the file?"""
+        labels = [(block.kind, name) for block in blocks if (name := label(block))]
+        shared = [name for _, name in labels if signals.is_part(name) or self._label_counts[name] > 1]
+        if 2 * len(set(shared)) <= len(shared):
+            return False
+        if any(
+            kind == TEXT and name not in signals.FILE_LABELS and signals.is_part(name)
+            for kind, name in labels
+        ):
+            return True
+        return 2 * len(shared) >= sum(block.kind in (ITEM, ROW) for block in blocks)
+
+    def is_stamped_line(self, block: Block) -> bool:
+        """Is this a log line that opens with its time and has no bullet?"""
+        return block.kind == ITEM and not BULLET.match(self.page.lines[block.start])
+
+    def heading_recurs(self, title: str) -> bool:
+        return self._heading_counts[signals.bare(title)] > 1
+
+    def _stands_alone(self, block: Block) -> bool:
+        if block.kind == ROW or self.is_stamped_line(block):
+            return True
+        has_bold_lead = "**" in block.lead[:6]
+        if self.page.lines[block.start][0].isdigit() and not has_bold_lead:
+            return False  # Numbered steps depend on each other.
+        return (has_bold_lead and block.stop - block.start > 1) or signals.stands_alone(block.lead)
+
+    def _is_unfilled(self, block: Block) -> bool:
+        if block.kind == ROW:
+            values = [value for value in cells(block.lead) if value]
+            return all(map(signals.says_nothing, values)) or any(map(signals.is_placeholder, values[:2]))
+        if block.kind == CODE:
+            return any(map(signals.is_example_line, self.page.lines[block.start + 1 : block.stop][:3]))
+        return block.stop - block.start == 1 and signals.says_nothing(block.lead)
+
+    @cached_property
+    def _label_counts(self) -> Counter[str]:
+        lines = zip(self.page.lines, self.page.kinds, strict=True)
+        return Counter(found[0] for line, kind in lines if kind in (ITEM, TEXT) and (found := field(line)))
+
+    @cached_property
+    def _heading_counts(self) -> Counter[str]:
+        lines = zip(self.page.lines, self.page.kinds, strict=True)
+        return Counter(signals.bare(line) for line, kind in lines if kind <= H6)
