@@ -71,6 +71,8 @@ def marker_payload(line: str) -> str:
 
 def heading_text(line: str) -> str:
     """Return a heading as written, without its opening run of `#`."""
+    if line.startswith("### "):
+        return line[4:].strip()
     opening = _HEADING.match(line)
     return (line[opening.end() :] if opening else line).strip()
 

@@ -22,6 +22,7 @@ _DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _REACH = 300  # A date further into a line does not date it.
 _YEAR = r"((?:19|20)\d\d)"
 _ANY_YEAR = re.compile(_YEAR)
+_ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?!\d)")
 _YEAR_FIRST = re.compile(
     rf"(?<![\dA-Za-z.]){_YEAR}(?:(?:[-/.]|[年년] ?)(\d\d?)(?:[-/.]|[月월] ?)(\d\d?)[日일]?"
     r"|(?:-(?=\d\d)|[年년] ?)(\d\d?)[月월]?(?!-\d))(?!\d)"
@@ -55,6 +56,8 @@ def leading_date(text: str) -> str | None:
 
 @lru_cache(maxsize=8)  # Several rules ask about the same title in turn.
 def _locate(text: str) -> tuple[str, re.Match[str]] | None:
+    if (match := _ISO.match(text)) and (date := _iso_day(match[0])):
+        return date, match
     if not _ANY_YEAR.search(text):
         return None
     if (match := _YEAR_FIRST.search(text)) and (date := _iso(match[1], int(match[2] or match[4]), match[3])):
@@ -67,6 +70,12 @@ def _locate(text: str) -> tuple[str, re.Match[str]] | None:
         if (day > 12 or day == month) and (date := _iso(match[3], month, str(day))):
             return date, match
     return None
+
+
+@lru_cache(maxsize=4096)
+def _iso_day(spelling: str) -> str | None:
+    """The fast path: most dated titles open with an ISO day, and days repeat."""
+    return _iso(spelling[:4], int(spelling[5:7]), spelling[8:])
 
 
 def _iso(year: str, month: int, day: str | None) -> str | None:

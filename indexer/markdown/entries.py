@@ -229,7 +229,7 @@ def _is_telling(name: str, value: str) -> bool:
 
 
 def _type_tag(text: str) -> str | None:
-    tag = _TYPE_TAG.match(text)
+    tag = text.startswith("(") and _TYPE_TAG.match(text)
     return tag[1] if tag else None
 
 
