@@ -1,7 +1,6 @@
 """A scanned file as a tree of sections, and a section's own text as a list of blocks."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .blocks import (
@@ -34,38 +33,43 @@ class Page(NamedTuple):
     numbers: list[int]
 
 
-@dataclass(slots=True)
+# Plain classes, because importing `dataclasses` would add 12 ms to start-up.
 class Section:
-    level: int
-    title: str
-    start: int
-    own_stop: int  # Where its first subsection starts.
-    stop: int
-    children: list["Section"] = field(default_factory=list)
+    __slots__ = ("children", "level", "own_stop", "start", "stop", "title")
+
+    def __init__(self, level: int, title: str, start: int, stop: int) -> None:
+        self.level = level
+        self.title = title
+        self.start = start
+        self.own_stop = stop  # Where its first subsection starts.
+        self.stop = stop
+        self.children: list[Section] = []
 
 
-@dataclass(slots=True)
 class Block:
     """A paragraph (TEXT), a top-level list item with its children (ITEM), a ROW or a fence (CODE)."""
 
-    kind: int
-    start: int
-    stop: int
-    lead: str  # The first line, without its bullet.
-    header: list[str] | None = None  # A row's column names.
+    __slots__ = ("header", "kind", "lead", "start", "stop")
+
+    def __init__(self, kind: int, start: int, stop: int, lead: str, header: list[str] | None = None) -> None:
+        self.kind = kind
+        self.start = start
+        self.stop = stop
+        self.lead = lead  # The first line, without its bullet.
+        self.header = header  # A row's column names.
 
 
 def outline(page: Page) -> Section:
     """Return the whole page as a section of level 0 whose heading lies before the first line."""
     size = len(page.lines)
-    path = [Section(0, "", -1, size, size)]
+    path = [Section(0, "", -1, size)]
     latest = path[0]
     for index, kind in enumerate(page.kinds):
         if kind <= H6:
             latest.own_stop = index
             while path[-1].level >= kind:
                 path.pop().stop = index
-            latest = Section(kind, heading_text(page.lines[index]), index, size, size)
+            latest = Section(kind, heading_text(page.lines[index]), index, size)
             path[-1].children.append(latest)
             path.append(latest)
     return path[0]
