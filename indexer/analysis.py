@@ -1,0 +1,94 @@
+"""The one analyser, for entries and queries alike: text to search terms."""
+
+import re
+import unicodedata
+from _thread import allocate_lock
+from collections.abc import Iterator
+from itertools import pairwise
+
+import Stemmer
+
+MAX_TERM_LENGTH = 64
+_MAX_REMEMBERED_WORDS = 400_000
+
+STOP_WORDS = frozenset(
+    """a about above after again against all also am an and any are aren't as at be because been before being
+    below between both but by can can't cannot could couldn't did didn't do does doesn't doing don't during
+    each few for from further had hadn't has hasn't have haven't having he her here hers herself him himself
+    his how i if in into is isn't it its itself just me more most my myself no nor not of on once or other
+    our ours ourselves own same she should shouldn't so some such than that the their theirs them themselves
+    then there these they this those through to too until us very was wasn't we were weren't what when where
+    which while who whom whose why will with won't would wouldn't you your yours yourself""".split()  # noqa: SIM905
+)
+
+# Letters that Unicode does not decompose, and accents once it has.
+_FOLDED: dict[int, str | None] = {
+    **dict.fromkeys(range(0x300, 0x370)),
+    **{ord(old): new for old, new in zip("đĐðøØłŁı’‐‑", "dDdoOlLi'--", strict=True)},
+    **{ord("æ"): "ae", ord("Æ"): "AE", ord("œ"): "oe", ord("Œ"): "OE"},
+}
+_ASCII_WORD = re.compile(r"_*([A-Za-z0-9]+(?:(?:[-.']|_+)[A-Za-z0-9]+)*)(\+\+|#(?![A-Za-z0-9]))?")
+# The wide classes take milliseconds to compile, so they wait for text that needs them.
+_LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])"
+_ANY_WORD = rf"_*({_LETTER}+(?:(?:[-.']|_+){_LETTER}+)*)(\+\+|#(?!\w))?"
+_UNSPACED = r"([\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+)"
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^A-Z0-9._-])|[A-Z]?[^A-Z0-9._-]+|[0-9]+")
+_JOINER = re.compile(r"(?<![0-9])[._-]+|[._-]+(?![0-9])")
+_CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m")
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = allocate_lock()  # A stemmer keeps state between calls.
+
+
+class _TermsByWord(dict[str, str]):
+    """Texts repeat their words, so each is analysed once."""
+
+    def __missing__(self, word: str) -> str:
+        with _stemmer_lock:
+            terms = " ".join(term[:MAX_TERM_LENGTH] for term in _analyse_word(word))
+        if len(self) > _MAX_REMEMBERED_WORDS:
+            self.clear()
+        if len(word) <= MAX_TERM_LENGTH:
+            self[word] = terms
+        return terms
+
+
+_terms_by_word = _TermsByWord()
+
+
+def analyse(text: str) -> str:
+    """The terms of `text` in order, separated by single spaces."""
+    return " ".join(filter(None, map(_terms_by_word.__getitem__, text.split())))
+
+
+def _analyse_word(word: str) -> Iterator[str]:
+    if word.isascii():
+        for match in _ASCII_WORD.finditer(word):
+            yield from _word_terms(*match.groups(""))
+        return
+    for position, run in enumerate(re.split(_UNSPACED, unicodedata.normalize("NFKC", word))):
+        if position % 2:  # No spaces mark these words, so characters and their pairs stand in.
+            yield from run
+            yield from map("".join, pairwise(run))
+        else:
+            for match in re.finditer(_ANY_WORD, unicodedata.normalize("NFD", run).translate(_FOLDED)):
+                yield from _word_terms(*match.groups(""))
+
+
+def _word_terms(word: str, suffix: str) -> Iterator[str]:
+    """An identifier whole, then in parts. `max_retries` and `maxRetries` are the same whole."""
+    if suffix and len(word) == 1:  # C++, C#
+        yield word.lower() + suffix
+        return
+    if "'" in word:
+        if word.lower() in STOP_WORDS:
+            return
+        word = word.rpartition("'")[0] if word.lower().endswith(_CLITICS) else word
+        word = word.replace("'", "-")
+    folded = word.casefold()
+    parts = [folded] if word.isalpha() and word[1:].islower() else _PART.findall(word)
+    if len(parts) > 1:
+        yield _stemmer.stemWord(_JOINER.sub("", folded))
+    for part in map(str.casefold, parts):
+        if part not in STOP_WORDS:
+            yield _stemmer.stemWord(part)

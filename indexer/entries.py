@@ -1,0 +1,81 @@
+"""The entry: one thing remembered, whatever file it came from."""
+
+import re
+from collections import Counter
+from hashlib import sha256
+from typing import NamedTuple
+
+from indexer.secrets import find_secret, mask
+
+ID_LENGTH = 12
+_ID = re.compile(r"[0-9a-f]{12}")
+_SUPERSEDES_FIELD = re.compile(r"(?im)^\W*supersedes\W+([0-9a-f]{12})\b")
+
+
+class Entry(NamedTuple):
+    id: str
+    file: str
+    line: int
+    end_line: int
+    title: str
+    text: str  # Credentials are masked; the hashes are of the text as written.
+    type: str
+    text_hash: str
+    body_hash: str = ""  # Without the title, so it outlives a renamed heading.
+    context: str = ""
+    date: str = ""
+    status: str = ""
+    supersedes: tuple[str, ...] = ()  # Each is `ID`, or `ID:BODY_HASH`.
+    time: float = 0.0  # Seconds since 1970, for entries whose score fades with age.
+    details: str = ""  # JSON that a reader wants back with the hit.
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def short_id(*parts: str) -> str:
+    return digest("\0".join(parts))[:ID_LENGTH]
+
+
+def content_hash(text: str) -> str:
+    """A hash that an editor's trimming of line ends does not change."""
+    if " \n" in text or "\t\n" in text:
+        text = "\n".join(line.rstrip() for line in text.split("\n"))
+    return digest(text.strip())
+
+
+def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: bool = False) -> list[Entry]:
+    from indexer.markdown import cut
+
+    shown = mask if find_secret(text) else str
+    entries = []
+    taken: set[str] = set()
+    title_counts: Counter[str] = Counter()
+    for piece in cut(text, name=file.rpartition("/")[2], h3_entries=h3_entries):
+        entry_id, *links = piece.marker.split() if piece.marker else [""]
+        if entry_id in taken or not _ID.fullmatch(entry_id):
+            title_counts[piece.title] += 1
+            entry_id = short_id(file, piece.title, str(title_counts[piece.title]))
+        taken.add(entry_id)
+        supersedes = [link.removeprefix("supersedes:") for link in links if link.startswith("supersedes:")]
+        if not piece.marker and "upersedes" in piece.body:
+            supersedes = _SUPERSEDES_FIELD.findall(piece.body)
+        entries.append(
+            Entry(
+                entry_id,
+                file,
+                piece.line,
+                piece.end_line,
+                shown(piece.title),
+                shown(piece.text),
+                shown(piece.type or default_type).lower(),
+                content_hash(piece.text),
+                content_hash(piece.body)[:16] if piece.body else "",
+                shown(piece.context),
+                piece.date or "",
+                shown(piece.status or ""),
+                tuple(supersedes),
+            )
+        )
+    return entries

@@ -1,0 +1,53 @@
+"""How an entry is laid out in tantivy."""
+
+import marshal
+from hashlib import blake2b
+
+from tantivy import Document, Schema, SchemaBuilder
+
+from indexer.corpus import Key, key_values
+from indexer.entries import Entry
+from indexer.passages import Analysed
+
+KEYS: tuple[Key, ...] = ("id", "file", "title", "type", "body_hash", "supersedes")
+MAX_KEY_LENGTH = 4096
+
+
+def build_schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    for key in KEYS:
+        builder.add_text_field(key, tokenizer_name="raw", index_option="basic")
+    builder.add_integer_field("fingerprint", indexed=True, fast=True)
+    builder.add_integer_field("length", fast=True)
+    builder.add_integer_field("time", fast=True)
+    builder.add_boolean_field("fades", indexed=True)
+    builder.add_bytes_field("stored", stored=True)
+    return builder.build()
+
+
+def fingerprint(entry: Entry) -> int:
+    """Equal only for entries that are alike in every way, their place included."""
+    data = marshal.dumps(tuple(entry), 2)  # Later versions of marshal depend on object identity.
+    return int.from_bytes(blake2b(data, digest_size=8).digest(), "big", signed=True)
+
+
+def to_document(item: Analysed, entry_fingerprint: int) -> Document:
+    entry = item.entry
+    document = Document()
+    document.add_text("terms", item.terms())
+    for key in KEYS:
+        for value in key_values(entry, key):
+            document.add_text(key, value[:MAX_KEY_LENGTH])
+    document.add_integer("fingerprint", entry_fingerprint)
+    document.add_integer("length", item.length)
+    if entry.time:
+        document.add_integer("time", int(entry.time))
+        document.add_boolean("fades", True)
+    document.add_bytes("stored", marshal.dumps((tuple(entry), *item[1:])))
+    return document
+
+
+def from_document(document: Document) -> Analysed:
+    entry, *rest = marshal.loads(document["stored"][0])
+    return Analysed(Entry(*entry), *rest)

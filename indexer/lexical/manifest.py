@@ -1,0 +1,52 @@
+"""The record of what the index was built from, and of the files that it consists of."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import Stemmer
+
+from indexer.sources import SourceFile
+from indexer.storage import Signature, load_cached, save_cached, signature
+
+# Raise the number whenever cutting, masking, analysis or the schema changes. Old indexes are then rebuilt.
+_VERSION = (1, Stemmer.version())
+
+# The file's signature (None if it must be read again), the hash of its text, and its warnings.
+FileState = tuple[Signature | None, str, tuple[str, ...]]
+
+
+class Manifest(NamedTuple):
+    files: dict[str, FileState]
+    total_length: int
+    has_deletions: bool
+    parts: dict[str, Signature]  # Tantivy's own files. If one differs, it was damaged or half written.
+
+    def changed(self, files: Iterable[SourceFile]) -> list[SourceFile]:
+        known = self.files
+        return [file for file in files if file.label not in known or known[file.label][0] != file.signature]
+
+    def is_intact(self, folder: str) -> bool:
+        try:
+            return all(signature(os.stat(f"{folder}/{name}")) == was for name, was in self.parts.items())
+        except OSError:
+            return False
+
+
+def load_manifest(path: Path) -> Manifest | None:
+    stored = load_cached(path, _VERSION)
+    return Manifest(*stored) if stored else None
+
+
+def save_manifest(path: Path, manifest: Manifest) -> bool:
+    return save_cached(path, _VERSION, tuple(manifest))
+
+
+def list_parts(folder: str) -> dict[str, Signature]:
+    with os.scandir(folder) as listing:
+        return {
+            part.name: signature(os.stat(part.path))
+            for part in listing
+            if not part.name.startswith((".tantivy", ".tmp"))
+        }

@@ -1,0 +1,81 @@
+"""Writing the difference between the files and the index."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import tantivy
+
+from indexer.corpus import Progress
+from indexer.entries import Entry, digest
+from indexer.errors import MemError
+from indexer.lexical.documents import fingerprint, to_document
+from indexer.lexical.manifest import FileState, Manifest, list_parts
+from indexer.lexical.snapshot import Snapshot
+from indexer.passages import analyse_entry
+from indexer.sources import SourceFile, skipped
+from indexer.storage import is_settled
+
+_WRITER_BYTES = 96_000_000
+
+
+class Update:
+    """One commit. Only entries that differ are analysed and written, so an append costs one entry."""
+
+    def __init__(self, index: tantivy.Index, before: Snapshot) -> None:
+        self._index = index
+        self._before = before
+        self._files = dict(before.manifest.files)
+        self._total_length = before.total_length
+
+    def apply(
+        self, folder: str, changed: Sequence[SourceFile], removed: Collection[str], progress: Progress | None
+    ) -> Manifest:
+        try:
+            for label in removed:
+                self._replace(label, [])
+                del self._files[label]
+            done, total = 0, sum(file.signature[0] for file in changed)
+            for file in changed:
+                if progress:
+                    progress(done, total)
+                self._files[file.label] = self._read(file)
+                done += file.signature[0]
+            if "_writer" in vars(self):
+                self._writer.commit()
+        finally:
+            if "_writer" in vars(self):
+                self._writer.wait_merging_threads()  # This also gives up tantivy's own lock.
+        parts = list_parts(folder)
+        return Manifest(self._files, self._total_length, any(name.endswith(".del") for name in parts), parts)
+
+    def _read(self, file: SourceFile) -> FileState:
+        signed = file.signature if is_settled(file.signature) else None
+        warnings: list[str] = []
+        try:
+            text = file.text()
+            text_hash = digest(text)[:32]
+            known = self._files.get(file.label)
+            if known and known[1] == text_hash:
+                return signed, text_hash, known[2]
+            entries = file.reader(file.label, text, warnings)
+        except (OSError, MemError) as error:
+            text_hash, entries, warnings = "", [], [skipped(file.label, error)]
+        self._replace(file.label, entries)
+        return signed, text_hash, tuple(warnings)
+
+    def _replace(self, label: str, entries: list[Entry]) -> None:
+        outdated = self._before.lengths_by_fingerprint(label) if label in self._files else {}
+        for entry in entries:
+            entry_fingerprint = fingerprint(entry)
+            if outdated.pop(entry_fingerprint, None) is None:
+                item = analyse_entry(entry)
+                self._writer.add_document(to_document(item, entry_fingerprint))
+                self._total_length += item.length
+        if outdated:
+            query = tantivy.Query.term_set_query(self._index.schema, "fingerprint", list(outdated))
+            self._writer.delete_documents_by_query(query)
+            self._total_length -= sum(outdated.values())
+
+    @cached_property
+    def _writer(self) -> tantivy.IndexWriter:
+        return self._index.writer(_WRITER_BYTES, num_threads=1)

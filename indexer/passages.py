@@ -1,0 +1,51 @@
+"""An entry as search sees it: the terms of its title, and of each of its passages."""
+
+import re
+from typing import NamedTuple
+
+from indexer.analysis import analyse
+from indexer.entries import Entry
+
+PASSAGE_CHARACTERS = 900
+_BREAKS = ("\n#", "\n\n", "\n", ". ", "。", " ")  # Best first.
+
+
+class Analysed(NamedTuple):
+    entry: Entry
+    title: str  # Terms, separated by spaces.
+    passages: tuple[str, ...]  # Terms too. Together they cover the text, title included, once.
+    length: int
+
+    def terms(self) -> str:
+        return " ".join(self.passages)
+
+
+def analyse_entry(entry: Entry) -> Analysed:
+    passages = [analyse(passage) for passage in split_passages(entry.text)]
+    if entry.context:
+        passages[0] = f"{analyse(entry.context)} {passages[0]}".strip()
+    length = sum(passage.count(" ") + 1 for passage in passages if passage)
+    return Analysed(entry, analyse(entry.title), tuple(passages), length)
+
+
+def split_passages(text: str) -> list[str]:
+    """Cut a long text at the most natural break near each passage's end."""
+    passages = []
+    start = 0
+    while len(text) - start > PASSAGE_CHARACTERS * 3 // 2:
+        earliest, latest = start + PASSAGE_CHARACTERS // 2, start + PASSAGE_CHARACTERS * 5 // 4
+        breaks = (text.rfind(mark, earliest, latest) for mark in _BREAKS)
+        end = next((found + 1 for found in breaks if found >= 0), latest)
+        passages.append(text[start:end])
+        start = end
+    passages.append(text[start:])
+    return passages
+
+
+def matching_spans(text: str, terms: frozenset[str]) -> list[tuple[int, int]]:
+    """Where the words are that gave any of `terms`."""
+    return [
+        word.span()
+        for word in re.finditer(r"\w(?:\S*[\w+#])?", text)
+        if not terms.isdisjoint(analyse(word[0]).split())
+    ]

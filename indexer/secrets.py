@@ -1,0 +1,87 @@
+"""The one place that recognises credentials, to refuse them or to mask them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indexer.errors import MemError
+
+MASK = "[masked]"
+
+
+class _Rule(NamedTuple):
+    name: str
+    hints: tuple[str, ...]  # Lower-case text that must be present; it spares most texts the pattern.
+    pattern: str  # Group 1 is the secret.
+
+
+# Letters and digits together, and not code or a placeholder: `${TOKEN}`, `os.environ[...]`, `<your-key>`.
+_OPAQUE = r"((?=[^\s\"']{0,99}\d)(?=[^\s\"']{0,99}[A-Za-z])\w[\w!#$%&*+/=@^~-]{7,200}+)(?![(\[]|\.\w)"
+_RULES = (
+    _Rule(
+        "a private key",
+        ("private key",),
+        r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:\s+[\w-]{1,20}: .{1,80})*+"
+        r"(?:(?:\s|\\n)*+[A-Za-z0-9+/=]{16,}+)++(?:(?:\s|\\n|[\w+/=]){0,40}-----END [A-Z ]{0,60}-----)?)",
+    ),
+    _Rule("an AWS access key", ("akia", "asia"), r"\b((?:AKIA|ASIA)[0-9A-Z]{16})\b"),
+    _Rule(
+        "a GitHub token",
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+        r"\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,})",
+    ),
+    _Rule("a GitLab token", ("glpat-",), r"\b(glpat-[\w-]{20,})"),
+    _Rule("a Slack token", ("xox", "xapp-"), r"\b((?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,})"),
+    _Rule("a Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/([A-Za-z0-9/]{20,})"),
+    _Rule("an API key", ("sk-",), r"(?<![\w-])(sk-(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,})"),
+    _Rule("a Stripe key", ("k_live_", "k_test_", "whsec_"), r"\b((?:[sr]k_(?:live|test)|whsec)_\w{16,})"),
+    _Rule("a Google API key", ("aiza",), r"\b(AIza[\w-]{30,})"),
+    _Rule("an access token", ("npm_", "hf_"), r"\b((?:npm|hf)_[A-Za-z0-9]{30,})"),
+    _Rule("an access token", ("pypi-", "mem_"), r"\b(pypi-AgE[\w-]{30,}|mem_[0-9a-f]{48})"),
+    _Rule("a JSON web token", ("eyj",), r"(?<![\w-])(eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})"),
+    _Rule(
+        "a password in a URL",
+        ("://",),
+        r"://[^\s/:@]{0,200}:(?![$<{*%\[]|(?i:pass(?:word)?|pwd|secret|token|x+)@)([^\s/@]{3,500})@",
+    ),
+    _Rule("a token in a URL", ("://",), r"://([A-Za-z0-9_-]{20,500})@"),
+    _Rule(
+        "an authorization header",
+        ("bearer ", "basic "),
+        r"(?i)(?:\bbearer|authorization: basic) ((?=[\w.~+/-]{0,99}\d)[\w.~+/-]{20,}=*)",
+    ),
+    _Rule(
+        "a password or key",
+        ("password", "passwd", "secret", "token", "api_key", "apikey", "api-key", "api key", "access_key"),
+        r"(?i)(?:password|passwd|secret(?:[_-]?key)?|token|api[_ -]?key|access_key)"
+        r"[\"'*`]{0,2} ?[:=]\*{0,2} ?[\"'`]?" + _OPAQUE,
+    ),
+)
+
+
+def find_secret(text: str) -> str | None:
+    """What kind of credential `text` holds, if any."""
+    return next((rule.name for rule in _likely_rules(text) if re.search(rule.pattern, text)), None)
+
+
+def refuse_secrets(*texts: str) -> None:
+    if kind := find_secret("\n".join(texts)):
+        raise MemError(
+            f"The text holds what looks like a credential ({kind}), so nothing was stored.",
+            "Take it out, or name where it is kept instead.",
+        )
+
+
+def mask(text: str) -> str:
+    for rule in _likely_rules(text):
+        text = re.sub(rule.pattern, _masked, text)
+    return text
+
+
+def _likely_rules(text: str) -> Iterator[_Rule]:
+    lowered = text.lower()
+    return (rule for rule in _RULES if any(hint in lowered for hint in rule.hints))
+
+
+def _masked(match: re.Match[str]) -> str:
+    return match.string[match.start() : match.start(1)] + MASK + match.string[match.end(1) : match.end()]

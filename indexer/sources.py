@@ -1,0 +1,84 @@
+"""The files to be searched, and how each is read."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from indexer.entries import Entry
+from indexer.errors import MemError, describe
+from indexer.storage import Signature, read_bytes, signature
+from indexer.text import decode, well_formed
+
+# Takes a file's label and text, and a list to add warnings to.
+Reader = Callable[[str, str, list[str]], list[Entry]]
+
+_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
+_SKIPPED_FOLDERS = frozenset({".git", "node_modules", "__pycache__", ".venv"})
+
+
+class SourceFile(NamedTuple):
+    label: str  # What hits call the file: its path in the project, or its absolute path.
+    path: str
+    signature: Signature
+    reader: Reader
+
+    def text(self) -> str:
+        return decode(read_bytes(self.path)).text
+
+
+def skipped(label: str, error: BaseException) -> str:
+    return f"{label} was skipped: {describe(error)}"
+
+
+def read_entries(file: SourceFile, warnings: list[str]) -> list[Entry]:
+    try:
+        return file.reader(file.label, file.text(), warnings)
+    except (OSError, MemError) as error:
+        warnings.append(skipped(file.label, error))
+        return []
+
+
+def is_within(path: str, root: str) -> bool:
+    """Whether `path` stays in `root` once its links are followed. `root` has none."""
+    real = os.path.realpath(path)
+    return real == root or real.startswith(root.rstrip(os.sep) + os.sep)
+
+
+def find_files(
+    path: str, label: str, root: str, reader: Reader, warnings: list[str], *, skip: str = ""
+) -> Iterator[SourceFile]:
+    """The file at `path`, or the Markdown files below it, except in the folder labelled `skip`."""
+    if not os.path.lexists(path):
+        return
+    pending = [(path, label, True)]
+    visited: set[str] = set()
+    while pending:
+        path, label, may_be_link = pending.pop()
+        try:
+            if may_be_link and not is_within(path, root):
+                raise MemError("It is a link to somewhere outside its project.")
+            if not os.path.isdir(path):
+                yield SourceFile(label, path, signature(os.stat(path)), reader)
+                continue
+            real = os.path.realpath(path) if may_be_link else path
+            if real in visited:
+                continue
+            visited.add(real)
+            with os.scandir(real) as listing:
+                children = list(listing)
+        except (OSError, MemError) as error:
+            warnings.append(skipped(label, error))
+            continue
+        for child in children:
+            name = well_formed(child.name)
+            child_label = name if label == "." else f"{label}/{name}"
+            is_markdown = name.lower().endswith(_MARKDOWN) and not name.startswith((".#", "._"))
+            if is_markdown and child.is_file(follow_symlinks=False):
+                try:
+                    yield SourceFile(child_label, child.path, signature(child.stat()), reader)
+                except OSError as error:
+                    warnings.append(skipped(child_label, error))
+            elif is_markdown or (
+                os.path.isdir(child.path) and name not in _SKIPPED_FOLDERS and child_label != skip
+            ):
+                pending.append((child.path, child_label, child.is_symlink()))

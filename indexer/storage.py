@@ -1,0 +1,171 @@
+"""The one reader and the one writer of files."""
+
+import marshal
+import os
+import stat
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from indexer.errors import MemError, describe
+from indexer.text import decode
+
+MIB = 1024 * 1024
+MAX_FILE_BYTES = 64 * MIB
+
+Signature = tuple[int, int, int, int]
+
+
+def signature(status: os.stat_result) -> Signature:
+    """Changes whenever the file does, even if it is replaced by one of the same size and time."""
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def is_settled(signed: Signature) -> bool:
+    """Whether any further write would show in the signature. File clocks move in ticks."""
+    changed_at = signed[2] if os.name == "posix" else signed[1]
+    tick = 2_000_000_000 if changed_at % 1_000_000_000 == 0 else 20_000_000
+    return abs(time.time_ns() - changed_at) > tick
+
+
+def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    # Without O_NONBLOCK, opening a named pipe would wait for ever.
+    flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+    descriptor = os.open(path, flags)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise MemError("It is not a regular file.")
+        if status.st_size > limit:
+            raise MemError(f"It is larger than the limit of {limit:,} bytes.", "Split it.")
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            return file.readall()
+    finally:
+        os.close(descriptor)
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The file's text, or "" if there is no such file."""
+    try:
+        return decode(read_bytes(path, limit)).text
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except (OSError, MemError) as error:
+        raise MemError(f"Cannot read {path}: {describe(error)}") from error
+
+
+def write_atomic(path: Path, data: bytes, *, durable: bool = True, private: bool = False) -> None:
+    """Readers see the old file or the new one. A failure leaves the old one as it was."""
+    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        make_folder(path.parent, private=private)
+        mode = _mode_to_keep(path)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+        with open(os.open(draft, flags, 0o600 if private or mode else 0o666), "wb") as file:
+            file.write(data)
+            file.flush()
+            if mode and not private:
+                os.chmod(draft, mode)
+            if durable:
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+        if durable:
+            _sync_folder(path.parent)
+    except OSError as error:
+        remedy = "Nothing was changed. Check the free space and the permissions."
+        raise MemError(f"Cannot write {path}: {describe(error)}", remedy) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_new(path: Path, text: str) -> bool:
+    """Create the file unless something of that name exists. The caller holds the folder's lock."""
+    if os.path.lexists(path):
+        return False
+    write_atomic(path, text.encode())
+    return True
+
+
+def append_text(path: Path, addition: str, *, header: str = "") -> None:
+    """Append lines in the file's own encoding and line ends. The caller holds the folder's lock."""
+    try:
+        data = read_bytes(path) if path.exists() else b""
+        existing = decode(data)
+    except (OSError, MemError) as error:
+        raise MemError(f"Cannot append to {path}: {describe(error)}") from error
+    if not existing.text:
+        addition = header + addition
+    elif not existing.text.endswith("\n"):
+        addition = "\n" + addition
+    try:
+        data += existing.encode(addition)
+    except UnicodeEncodeError as error:
+        raise MemError(
+            f"{path} is saved as {existing.encoding}, which cannot hold {error.object[error.start]!r}.",
+            "Save the file as UTF-8 and try again.",
+        ) from error
+    if len(data) > MAX_FILE_BYTES:
+        raise MemError(
+            f"{path} would pass the limit of {MAX_FILE_BYTES:,} bytes.", "Move older entries to another file."
+        )
+    remove_drafts(path.parent)
+    write_atomic(path, data)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Clear away what killed writers left. The caller holds the folder's lock."""
+    for draft in folder.glob(".*." + "[0-9a-f]" * 8 + ".tmp"):
+        with suppress(OSError):
+            draft.unlink()
+
+
+def make_folder(folder: Path, *, private: bool = False) -> None:
+    if folder.is_dir():
+        return
+    make_folder(folder.parent, private=private)
+    folder.mkdir(mode=0o700 if private else 0o777, exist_ok=True)
+    _sync_folder(folder.parent)
+
+
+def load_cached(path: Path, version: object) -> Any:
+    """What `save_cached` stored, or None if that is missing, damaged or of another version."""
+    try:
+        data = path.read_bytes()
+        if crc32(data[4:]).to_bytes(4, "big") != data[:4]:
+            return None
+        stored_version, value = marshal.loads(data[4:])
+    except (OSError, EOFError, ValueError, TypeError):
+        return None
+    return value if stored_version == version else None
+
+
+def save_cached(path: Path, version: object, value: Any) -> bool:
+    """Store plain Python values. A cache that cannot be written only costs time, so that is no error."""
+    data = marshal.dumps((version, value))  # type: ignore[arg-type]
+    try:
+        write_atomic(path, crc32(data).to_bytes(4, "big") + data, durable=False, private=True)
+    except MemError:
+        return False
+    return True
+
+
+def _mode_to_keep(path: Path) -> int | None:
+    try:
+        mode = stat.S_IMODE(path.stat().st_mode)
+    except FileNotFoundError:
+        return None
+    if not os.access(path, os.W_OK):  # A rename would succeed, against the owner's wish.
+        raise PermissionError(13, "The file is read-only")
+    return mode
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some network file systems cannot sync a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,87 @@
+"""The one text decoder: bytes as people really save them, to text with LF line ends."""
+
+import codecs
+from typing import NamedTuple
+
+from indexer.errors import MemError
+
+# UTF-32 LE starts with the UTF-16 LE mark, so it is tried first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    newline: str
+
+    def encode(self, text: str) -> bytes:
+        """`text` in the same encoding and line ends, without a byte order mark."""
+        return text.replace("\n", self.newline).encode(self.encoding)
+
+
+def decode(data: bytes) -> Decoded:
+    encoding, data = _split_encoding(data)
+    if encoding != "utf-8":
+        text = data.decode(encoding, errors="replace")
+    else:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            text = data.decode(errors="mem-windows-1252")
+            if data.decode(errors="ignore").isascii():
+                encoding = "cp1252"
+    if "\0" in text:
+        raise MemError("It is binary, not text.", "Save it as UTF-8, or move it away.")
+    if "\r" not in text:
+        return Decoded(text, encoding, "\n")
+    pairs = text.count("\r\n")
+    counts = {"\r\n": pairs, "\n": text.count("\n") - pairs, "\r": text.count("\r") - pairs}
+    return Decoded(unify_newlines(text), encoding, max(counts, key=counts.__getitem__))
+
+
+def unify_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def well_formed(text: str) -> str:
+    """`text` without lone surrogates, which JSON escapes and undecodable arguments can bring in."""
+    if text.isascii():
+        return text
+    try:
+        return text.encode(errors="surrogateescape").decode(errors="mem-windows-1252")
+    except UnicodeEncodeError:
+        return text.encode("utf-16", errors="surrogatepass").decode("utf-16", errors="replace")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: max(limit - 1, 0)].rstrip() + "…"
+
+
+def _split_encoding(data: bytes) -> tuple[str, bytes]:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding, data[len(mark) :]
+    # UTF-16 without a mark shows as a NUL beside most characters, always on the same side.
+    head = data[:512]
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
+        return ("utf-16-le" if odd > even else "utf-16-be"), data
+    return "utf-8", data
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("mem-windows-1252", _as_windows_1252)
