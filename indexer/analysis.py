@@ -25,7 +25,10 @@ STOP_WORDS = frozenset(
 _FOLDED: dict[int, str | None] = {
     **dict.fromkeys(range(0x300, 0x370)),
     **{ord(old): new for old, new in zip("đĐðøØłŁı’‐‑", "dDdoOlLi'--", strict=True)},
-    **{ord("æ"): "ae", ord("Æ"): "AE", ord("œ"): "oe", ord("Œ"): "OE"},
+    ord("æ"): "ae",
+    ord("Æ"): "AE",
+    ord("œ"): "oe",
+    ord("Œ"): "OE",
 }
 _ASCII_WORD = re.compile(r"_*([A-Za-z0-9]+(?:(?:[-.']|_+)[A-Za-z0-9]+)*)(\+\+|#(?![A-Za-z0-9]))?")
 # The wide classes take milliseconds to compile, so they wait for text that needs them.

@@ -8,6 +8,7 @@ class MemError(Exception):
         super().__init__(f"{cause} {remedy}".strip())
         self.cause = cause
         self.remedy = remedy
+        self.details: dict[str, object] = {}  # More fields for the JSON form of the error.
 
 
 class BusyError(MemError):

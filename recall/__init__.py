@@ -1,0 +1,25 @@
+"""A local memory engine. What this module exports is the whole public API."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from indexer.errors import MemError
+    from recall.memory import Memory
+    from recall.search.results import Evidence, Found, Hit, Withheld
+
+__all__ = ["Evidence", "Found", "Hit", "MemError", "Memory", "Withheld"]
+
+# Every command imports this package, so it loads nothing until a name is used.
+_HOMES = {"MemError": "indexer.errors", "Memory": "recall.memory"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module(_HOMES.get(name, "recall.search.results")), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,23 @@
+from recall.cli.parser import Arguments, Parser
+from recall.cli.reply import Reply
+from recall.cli.shared import view_of
+from recall.evidence.observation import read_observation
+from recall.evidence.receipts import observe
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument(
+        "--input",
+        required=True,
+        metavar="FILE",
+        help="JSON with runId, taskId, memory, scope and interpretation",
+    )
+    parser.runs(run)
+
+
+def run(arguments: Arguments) -> Reply:
+    project = arguments.project
+    nearby = project.root / project.here / arguments.input
+    observation = read_observation(nearby if nearby.exists() else project.root / arguments.input)
+    receipt = observe(view_of(arguments), observation)
+    return Reply({"written": receipt}, [f"Receipt {receipt['id'][:8]} backs: {receipt['memory']['heading']}"])

@@ -1,0 +1,112 @@
+from collections.abc import Iterator
+
+from indexer.analysis import analyse
+from indexer.passages import matching_spans
+from indexer.text import clip, one_line
+from recall.cli.parser import Arguments, Parser
+from recall.cli.reply import Line, Reply
+from recall.cli.shared import explain_verdict, status_label, view_of
+from recall.entries.view import View
+from recall.formats import counted
+from recall.search import engine
+from recall.search.request import RANKINGS, Request, comma_separated
+from recall.search.results import Found, Hit
+
+_SNIPPET = 200
+_WITHHELD_SHOWN = 8
+
+
+def configure(parser: Parser) -> None:
+    parser.words("query", "QUERY", "plain words; punctuation has no special meaning")
+    parser.add_argument(
+        "--ranking",
+        choices=RANKINGS,
+        default="lexical",
+        help="evidence boosts proved entries, and withholds stale ones (default: lexical)",
+    )
+    parser.repeated("--context-scope", "A,B", "count only receipts about these paths")
+    parser.repeated("--type", "TYPE", "only entries of this type, such as lesson")
+    parser.add_argument(
+        "--limit", type=int, default=8, metavar="N", help="the most hits to show (default: 8)"
+    )
+    parser.flag("--explain", "show how each score was made")
+    parser.flag("--no-index", "score straight from the files")
+    parser.runs(
+        run, "mem recall webhook retries", "mem recall cache --ranking evidence --context-scope src/cache"
+    )
+
+
+def run(arguments: Arguments) -> Reply:
+    request = Request(
+        query=" ".join(arguments.query),
+        ranking=arguments.ranking,
+        context_scope=comma_separated(arguments.context_scope),
+        types=comma_separated(arguments.type),
+        limit=arguments.limit,
+        explain=arguments.explain,
+    )
+    request.check()
+    view = view_of(arguments, no_index=arguments.no_index)
+    found = engine.recall(view, request)
+    return Reply(found, _lines(view, found), found.warnings)
+
+
+def _lines(view: View, found: Found) -> Iterator[Line]:
+    terms = frozenset(analyse(found.query).split())
+    for hit, status in zip(found.results, _statuses(view, found), strict=True):
+        # The status comes first, so that no title can pass for one.
+        yield [status_label(status), " ", (clip(one_line(hit.ref), 160), "bold")]
+        yield ["    ", (hit.id, "cyan"), (f"  {hit.source_file}:{hit.line}", "dim")]
+        if text := one_line(hit.text.removeprefix(hit.ref)).replace("**", ""):
+            yield ["    ", *_snippet(text, terms)]
+        if hit.superseded_by:
+            yield f"    replaced by: {', '.join(hit.superseded_by)}"
+        yield from _explanation(hit)
+        yield ""
+    if not found.results:
+        yield f"No hits among {counted(view.corpus.size, 'entry', 'entries')}."
+    if found.withheld:
+        yield [(f"Withheld: {len(found.withheld)}", "bold")]
+    for entry in found.withheld[:_WITHHELD_SHOWN]:
+        yield [status_label(entry.reason.partition(":")[0]), " ", clip(one_line(entry.ref), 160)]
+        yield ["    ", (entry.id, "cyan"), (f"  {entry.source_file}:{entry.line}", "dim")]
+        yield from explain_verdict(entry.reason, entry.changed, entry.remedy)
+    if len(found.withheld) > _WITHHELD_SHOWN:
+        yield f"and {len(found.withheld) - _WITHHELD_SHOWN} more. See them with: mem outcomes"
+
+
+def _statuses(view: View, found: Found) -> list[str]:
+    """Lexical ranking ignores evidence, but a person reading the hits should still see it."""
+    if found.ranking == "evidence" or not found.results:
+        return [hit.evidence.status for hit in found.results if hit.evidence]
+    from recall.evidence.ledger import Ledger
+
+    entries = {(e.file, e.line): e for e in view.corpus.find("id", [hit.id for hit in found.results])}
+    standings = Ledger(view).standings([entries[hit.source_file, hit.line] for hit in found.results])
+    return [standing.status for standing in standings]
+
+
+def _snippet(text: str, terms: frozenset[str]) -> Iterator[str | tuple[str, str]]:
+    spans = matching_spans(text, terms)
+    starts = [0, *(max(text.rfind(" ", 0, max(start - 30, 0)) + 1, start - 60) for start, _ in spans)]
+    at = max(
+        starts, key=lambda first: sum(first <= start and end <= first + _SNIPPET for start, end in spans)
+    )
+    stop = at + _SNIPPET
+    yield "…" if at else ""
+    for start, end in spans:
+        if at <= start < stop:
+            yield text[at:start]
+            yield text[start : min(end, stop)], "match"
+            at = end
+    yield text[at:stop] + ("…" if stop < len(text) else "")
+
+
+def _explanation(hit: Hit) -> Iterator[Line]:
+    if hit.explain is None:
+        return
+    parts = " + ".join(f"{name} {value:.2f}" for name, value in hit.explain["parts"].items())
+    factors = {"age": hit.explain["fade"], "evidence": 1 + hit.explain["boost"]}
+    times = "".join(f" × {name} {value:.2f}" for name, value in factors.items() if value != 1)
+    yield [(f"    score {hit.score:.2f} = ({parts}){times}", "dim")]
+    yield [("    terms: " + ", ".join(f"{term} {n:.2f}" for term, n in hit.explain["terms"].items()), "dim")]

@@ -1,0 +1,76 @@
+"""What a command returns, and the one place that prints it."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TextIO
+
+from indexer.errors import MemError
+from recall.formats import Json, camel_cased, pretty_json
+
+_CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36", "match": "1;33"}
+# Terminal controls, and the marks that reverse the direction of text.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+# Plain text, or pieces of which some are (text, style). Styles never travel inside the text.
+Line = str | Sequence[str | tuple[str, str]]
+
+
+class Reply(NamedTuple):
+    data: object  # For `--json`.
+    lines: Iterable[Line] = ()
+    warnings: Sequence[str] = ()
+    status: int = 0
+
+
+def listing(rows: Sequence[object], warnings: Sequence[str] = ()) -> Json:
+    return {"count": len(rows), "results": camel_cased(rows), "warnings": list(warnings)}
+
+
+def use_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def inert(text: str) -> str:
+    return _CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
+
+
+def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    stream.write("".join(_render(line, coloured) + "\n" for line in lines))
+    stream.flush()
+
+
+def print_reply(reply: Reply, *, as_json: bool) -> None:
+    if as_json:
+        sys.stdout.write(pretty_json(camel_cased(reply.data)))
+        sys.stdout.flush()
+        return
+    print_lines(reply.lines, sys.stdout)
+    print_lines(([("warning: ", "yellow"), warning] for warning in reply.warnings), sys.stderr)
+
+
+def print_failure(error: MemError, *, as_json: bool) -> None:
+    if as_json:
+        print_reply(Reply({"error": str(error), **error.details}), as_json=True)
+    else:
+        print_lines([[("mem: ", "red"), error.cause], *filter(None, [error.remedy])], sys.stderr)
+
+
+def tell(*pieces: str | tuple[str, str]) -> None:
+    """News of work in progress. It goes to standard error, clear of the result."""
+    print_lines([pieces], sys.stderr)
+
+
+def _render(line: Line, coloured: bool) -> str:
+    if isinstance(line, str):
+        return inert(line)
+    styled = ((piece, "") if isinstance(piece, str) else piece for piece in line)
+    return "".join(
+        f"\x1b[{_CODES[style]}m{inert(text)}\x1b[0m" if style and coloured else inert(text)
+        for text, style in styled
+    )

@@ -1,0 +1,30 @@
+"""What several commands do or show alike."""
+
+from collections.abc import Iterator, Sequence
+
+from recall.cli.parser import Arguments
+from recall.cli.progress import ProgressBar
+from recall.cli.reply import Line
+from recall.entries.view import View, open_view
+from recall.formats import list_some
+
+_STATUS_STYLES = {"accepted-current": ("verified", "green"), "unverified": ("unverified", "dim")}
+
+
+def view_of(arguments: Arguments, *, no_index: bool = False, rebuild: bool = False) -> View:
+    with ProgressBar("Indexing") as progress:
+        return open_view(arguments.project, no_index=no_index, rebuild=rebuild, progress=progress)
+
+
+def status_label(status: str) -> tuple[str, str]:
+    text, style = _STATUS_STYLES.get(status, (status, "red"))
+    return f"[{text}]", style
+
+
+def explain_verdict(reason: str, changed: Sequence[str], remedy: str | None) -> Iterator[Line]:
+    if detail := reason.partition(": ")[2]:
+        yield f"    {detail}"
+    elif changed:
+        yield f"    changed: {list_some(changed)}"
+    if remedy:
+        yield ["    next: ", (remedy, "cyan")]

@@ -1,0 +1,1 @@
+"""Entries: where they are read from, finding one, and writing one."""

@@ -1,0 +1,66 @@
+"""Every file that a project's memory is read from."""
+
+import os
+
+from indexer.entries import Entry, markdown_entries
+from indexer.errors import MemError
+from indexer.sources import SourceFile, find_files
+from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path
+from recall.project.settings import SETTINGS, listed_sources, read_settings
+from recall.project.state import read_state
+
+FILE_BY_TYPE = {"decision": "decisions.md", "lesson": "lessons.md", "pattern": "patterns.md"}
+_TYPE_BY_NAME = (
+    ("sessions/", "session"),
+    ("decision", "decision"),
+    ("adr/", "decision"),
+    ("adrs/", "decision"),
+    ("lesson", "lesson"),
+    ("pattern", "pattern"),
+    ("context", "context"),
+)
+
+
+def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
+    root = str(project.root)
+    places = [
+        (f"{root}/{label}", label, root) for label in (MEMORY, BMAD_MEMORY, *_sources(project, warnings))
+    ]
+    places += [(path, path.replace(os.sep, "/"), path) for path in _external_sources(project, warnings)]
+    files: dict[str, SourceFile] = {}
+    for path, label, boundary in places:
+        if label not in (MEMORY, BMAD_MEMORY) and not os.path.lexists(path):
+            warnings.append(f"The source {label} is gone. Restore it, or run: mem source remove {label}")
+        for file in find_files(path, label, boundary, read_markdown, warnings, skip=EVIDENCE):
+            files.setdefault(file.label, file)
+    return list(files.values())
+
+
+def read_markdown(label: str, text: str, warnings: list[str]) -> list[Entry]:
+    folder, _, name = label.lower().rpartition("/")
+    tail = f"{folder.rpartition('/')[2]}/{name}"
+    default_type = next((kind for sign, kind in _TYPE_BY_NAME if sign in tail), "note")
+    return markdown_entries(label, text, default_type, h3_entries=name in FILE_BY_TYPE.values())
+
+
+def _sources(project: Project, warnings: list[str]) -> list[str]:
+    try:
+        listed = listed_sources(read_settings(project))
+    except MemError as error:
+        warnings.append(f"Registered sources were skipped: {error}")
+        return []
+    sources = []
+    for source in listed:
+        try:
+            sources.append(clean_path(source, "source"))
+        except MemError as error:
+            warnings.append(f"{error.cause} It was skipped; take it out of {SETTINGS}.")
+    return sources
+
+
+def _external_sources(project: Project, warnings: list[str]) -> list[str]:
+    try:
+        return listed_sources(read_state(project.state_file))
+    except MemError as error:
+        warnings.append(f"External sources were skipped: {error}")
+        return []

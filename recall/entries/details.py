@@ -1,0 +1,49 @@
+"""Whole entries with their evidence, as `list` and `show` give them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from indexer.entries import Entry
+from recall.entries.view import View
+from recall.evidence.ledger import Ledger
+from recall.search.hits import to_evidence, to_withheld
+from recall.search.results import Evidence, Withheld
+
+
+@dataclass(kw_only=True)
+class EntryDetails:
+    id: str
+    type: str
+    source_file: str
+    line: int
+    end_line: int
+    ref: str
+    text: str
+    date: str | None
+    status: str | None  # What the entry says of itself.
+    standing: str  # accepted-current, unverified, or the reason it is withheld.
+    evidence: Evidence
+    withheld: Withheld | None
+
+
+def describe_entries(view: View, entries: Sequence[Entry]) -> tuple[list[EntryDetails], list[str]]:
+    """The entries, and warnings."""
+    ledger = Ledger(view)
+    described = [
+        EntryDetails(
+            id=entry.id,
+            type=entry.type,
+            source_file=entry.file,
+            line=entry.line,
+            end_line=entry.end_line,
+            ref=entry.title,
+            text=entry.text,
+            date=entry.date or None,
+            status=entry.status or None,
+            standing=standing.status,
+            evidence=to_evidence(standing.eligible),
+            withheld=to_withheld(entry, *standing.withheld) if standing.withheld else None,
+        )
+        for entry, standing in zip(entries, ledger.standings(entries), strict=True)
+    ]
+    return described, view.warnings + ledger.warnings

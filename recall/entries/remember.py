@@ -1,0 +1,125 @@
+"""Appending an entry."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from indexer.entries import ID_LENGTH, Entry
+from indexer.errors import MemError
+from indexer.lock import locked
+from indexer.markdown import inert_body
+from indexer.secrets import refuse_secrets
+from indexer.storage import append_text, read_text
+from indexer.text import one_line, unify_newlines, well_formed
+from recall.entries.catalog import FILE_BY_TYPE, read_markdown
+from recall.entries.similarity import similar_entries, wording
+from recall.entries.supersession import link_to, successors
+from recall.entries.templates import HEADERS, prepare_for_git
+from recall.entries.view import View, open_view, undated
+from recall.formats import today
+from recall.project.root import MEMORY, Project
+
+MAX_TITLE = 280
+MAX_ENTRY = 100_000
+
+
+@dataclass(frozen=True)
+class EntrySummary:
+    id: str
+    type: str
+    ref: str
+    source_file: str
+    line: int
+    end_line: int
+
+
+@dataclass(frozen=True)
+class Remembered:
+    written: EntrySummary
+    duplicate: bool = False  # The entry was already there, and `written` is that one.
+    similar: list[EntrySummary] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def summarise(entry: Entry) -> EntrySummary:
+    return EntrySummary(entry.id, entry.type, entry.title, entry.file, entry.line, entry.end_line)
+
+
+def remember(
+    project: Project,
+    entry_type: str,
+    title: str,
+    body: str = "",
+    fields: Iterable[tuple[str, str]] = (),
+    supersedes: Sequence[str] = (),
+) -> Remembered:
+    if entry_type not in FILE_BY_TYPE:
+        raise MemError(f"{entry_type!r} is not a type of entry.", f"Use one of: {', '.join(FILE_BY_TYPE)}.")
+    view = open_view(project)
+    replaced = [view.entry(reference) for reference in supersedes]
+    section = format_section(entry_type, title, body, fields, replaced)
+    label = f"{MEMORY}/{FILE_BY_TYPE[entry_type]}"
+    with locked(project.path(MEMORY)):
+        prepare_for_git(project.path(MEMORY))
+        entry, duplicate = append_section(view, project.path(label), label, section, HEADERS[entry_type])
+    similar = [other for other in similar_entries(view.corpus, entry) if other not in replaced]
+    return Remembered(summarise(entry), duplicate, [summarise(other) for other in similar], view.warnings)
+
+
+def format_section(
+    entry_type: str, title: str, body: str, fields: Iterable[tuple[str, str]], replaced: Sequence[Entry]
+) -> str:
+    title = one_line(well_formed(title))
+    if not title or len(title) > MAX_TITLE:
+        raise MemError(f"A title needs 1 to {MAX_TITLE} characters.", "Put the details in the body.")
+    if entry_type != "pattern" and undated(title) == title:
+        title = f"{today()} — {title}"
+    lines = [_format_field(name, value) for name, value in fields]
+    lines += [_format_field("Supersedes", f"{old.id} ({undated(old.title)})") for old in replaced]
+    body = unify_newlines(well_formed(body)).strip("\n").rstrip()
+    if len(body) + sum(map(len, lines)) > MAX_ENTRY:
+        raise MemError(
+            f"The entry is longer than the limit of {MAX_ENTRY:,} characters.",
+            "Keep it as a file, and run: mem source add FILE",
+        )
+    if "\0" in title + body + "".join(lines):
+        raise MemError("The text holds a NUL character, which would make the file binary.", "Take it out.")
+    refuse_secrets(title, body, *lines)
+    # The marker comes last and is unique: git's union merge drops lines that both sides end with.
+    marker = " ".join([os.urandom(ID_LENGTH // 2).hex(), *(f"supersedes:{link_to(old)}" for old in replaced)])
+    parts = [f"### {_inert_title(title)}", inert_body(body), "\n".join(lines), f"<!-- mem:id {marker} -->"]
+    return "\n" + "\n".join(filter(None, parts)) + "\n"
+
+
+def append_section(view: View, path: Path, label: str, section: str, header: str) -> tuple[Entry, bool]:
+    """The entry, and whether it was there already. The caller holds the folder's lock."""
+    before = read_text(path) or header
+    entries = read_markdown(label, before.removesuffix("\n") + "\n" + section, [])
+    alone = read_markdown(label, section, [])
+    if len(alone) != 1 or not entries or entries[-1].text_hash != alone[0].text_hash:
+        raise MemError(
+            f"The entry would run together with the end of {label}.",
+            "Close the code fence or comment that is open there, and try again.",
+        )
+    *earlier, entry = entries
+    twins = [other for other in earlier if wording(other) == wording(entry)]
+    replaced = successors(view.corpus, twins)
+    if standing := [twin for twin in twins if twin.id not in replaced]:
+        return standing[0], True
+    append_text(path, section, header=header)
+    return entry, False
+
+
+def _inert_title(title: str) -> str:
+    """Markdown would drop closing hashes, and hide a comment."""
+    return re.sub(r"(?<= )(#+)$", r"\\\1", title).replace("<!--", "\\<!--")
+
+
+def _format_field(name: str, value: str) -> str:
+    name, value = one_line(well_formed(name)), unify_newlines(well_formed(value)).strip()
+    if not name or not value or "*" in name:
+        raise MemError(f"The field {name!r} needs a plain name and a value.", "Write it as NAME=VALUE.")
+    first, _, rest = value.partition("\n")
+    return "\n  ".join([f"- **{name}**: {first}", *(inert_body(rest).split("\n") if rest else [])])

@@ -1,0 +1,66 @@
+"""Registering more files to read. A source is never written to."""
+
+import os
+import shlex
+from collections.abc import Callable, MutableMapping
+from dataclasses import dataclass
+from typing import Any
+
+from indexer.errors import MemError
+from indexer.lock import locked
+from recall.project.root import MEMORY, Project, clean_path
+from recall.project.settings import SETTINGS, VERSION, edit_toml, listed_sources, read_settings
+from recall.project.state import editing_state, read_state
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    external: bool  # Outside the project, so chosen by this user alone and kept out of `config.toml`.
+
+
+def list_sources(project: Project) -> list[Source]:
+    shared = [Source(path, False) for path in listed_sources(read_settings(project))]
+    return shared + [Source(path, True) for path in listed_sources(read_state(project.state_file))]
+
+
+def add_source(project: Project, typed: str, *, external: bool = False) -> Source:
+    try:
+        path = _real(typed) if external else project.typed_path(typed, "source")
+    except MemError as error:
+        remedy = f"To read it for yourself alone, run: mem source add --external {shlex.quote(typed)}"
+        raise MemError(error.cause, remedy) from error
+    if not os.path.exists(project.root / path):
+        raise MemError(f"There is no file or folder {path}.", "Check its spelling.")
+    source = Source(path, external)
+    if source not in list_sources(project):
+        _change(project, source, lambda paths: paths.append(path))
+    return source
+
+
+def remove_source(project: Project, typed: str) -> Source:
+    sources = list_sources(project)
+    named = [source for source in sources if source.path in (typed, _real(typed))]
+    named = named or [source for source in sources if source.path == clean_path(typed, "source")]
+    if not named:
+        raise MemError(f"{typed} is not a source.", "See them with: mem source list")
+    _change(project, named[0], lambda paths: paths.remove(named[0].path))
+    return named[0]
+
+
+def _real(typed: str) -> str:
+    return os.path.realpath(os.path.expanduser(typed))
+
+
+def _change(project: Project, source: Source, change: Callable[[list[str]], None]) -> None:
+    def edit(settings: MutableMapping[str, Any]) -> None:
+        settings.setdefault("version", VERSION)
+        settings.setdefault("sources", [])
+        change(settings["sources"])
+
+    if source.external:
+        with editing_state(project.state_file) as state:
+            edit(state)
+    else:
+        with locked(project.path(MEMORY)):
+            edit_toml(project.path(SETTINGS), edit)

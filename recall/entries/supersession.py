@@ -1,0 +1,34 @@
+"""Which entries a later entry, or their own status, has replaced."""
+
+import re
+from collections.abc import Sequence
+
+from indexer.corpus import Corpus
+from indexer.entries import Entry
+
+_REPLACED_STATUS = re.compile(r"(?i)\W*(?:super[sc]eded|replaced by)\b(?!\W+(?:in part|part(?:ial)?ly))")
+
+
+def link_to(entry: Entry) -> str:
+    return f"{entry.id}:{entry.body_hash}" if entry.body_hash else entry.id
+
+
+def successors(corpus: Corpus, entries: Sequence[Entry]) -> dict[str, list[str]]:
+    """For each replaced entry's id, the ids of what replaced it: none, if only its status says so."""
+    replaced: dict[str, list[str]] = {
+        entry.id: [] for entry in entries if entry.status and _REPLACED_STATUS.match(entry.status)
+    }
+    by_id = {entry.id: entry for entry in entries}
+    for successor in corpus.find("supersedes", [*by_id, *(e.body_hash for e in entries if e.body_hash)]):
+        for link in successor.supersedes:
+            old_id, _, body_hash = link.partition(":")
+            if old_id in by_id:
+                old = [by_id[old_id]]
+            elif body_hash and not corpus.find("id", [old_id]):  # Its heading, and so its id, has changed.
+                old = [entry for entry in entries if entry.body_hash == body_hash]
+            else:
+                continue
+            for entry in old:
+                if entry.id != successor.id:
+                    replaced.setdefault(entry.id, []).append(successor.id)
+    return replaced

@@ -1,0 +1,40 @@
+"""The files that a new memory starts with. None of them holds an entry."""
+
+from pathlib import Path
+
+from indexer.storage import write_new
+
+HEADERS = {
+    "decision": "# Decisions\n\n<!-- What was chosen, and why: mem remember decision TITLE -->\n",
+    "lesson": "# Lessons\n\n<!-- What went wrong, and what to do instead: mem remember lesson TITLE -->\n",
+    "pattern": "# Patterns\n\n<!-- Solutions worth repeating: mem remember pattern TITLE -->\n",
+}
+
+CONTEXT = """\
+# Context
+
+<!-- What someone new to this project needs first: its purpose, its shape, and the work in progress. -->
+"""
+
+SETTINGS = """\
+version = 1
+
+# More Markdown to search, inside this project. Add some with: mem source add PATH
+sources = []
+
+# Checks by name, for `mem prove --check NAME`. Each user approves them with `mem trust`.
+# [checks]
+# unit = ["python", "-m", "pytest", "{guards}"]
+"""
+
+_GIT_ATTRIBUTES = """\
+# Entries are only ever appended, so a merge keeps both sides.
+/decisions.md merge=union
+/lessons.md merge=union
+/patterns.md merge=union
+/evidence/*.json linguist-generated
+"""
+
+
+def prepare_for_git(folder: Path) -> bool:
+    return write_new(folder / ".gitattributes", _GIT_ATTRIBUTES)

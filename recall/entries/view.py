@@ -1,0 +1,73 @@
+"""A project's entries as they are right now."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from indexer.corpus import Corpus, Progress
+from indexer.entries import Entry
+from indexer.errors import BusyError, MemError
+from indexer.text import clip, one_line
+from recall.entries.catalog import memory_files
+from recall.project.root import Project
+
+
+class View(NamedTuple):
+    project: Project
+    corpus: Corpus
+    warnings: list[str]
+
+    def entries(self, types: Collection[str] = ()) -> list[Entry]:
+        return self.corpus.find("type", types) if types else list(self.corpus.entries())
+
+    def entry(self, reference: str) -> Entry:
+        """The entry with this id, this exact heading or this id prefix."""
+        reference = reference.strip()
+        found = (
+            self.corpus.find("id", [reference.lower()])[:1]
+            or self.corpus.find("title", [reference])
+            or self.corpus.with_id_prefix(reference.lower() if reference else "-")
+            or [entry for entry in self.corpus.entries() if undated(entry.title) == reference]
+        )
+        if len(found) == 1:
+            return found[0]
+        if not found:
+            raise MemError(
+                f"No entry has the id or heading {clip(reference, 200)!r}.",
+                "Find its id with: mem recall WORDS",
+            )
+        choices = "; ".join(f"{entry.id} ({clip(one_line(entry.title), 60)})" for entry in found[:5])
+        raise MemError(f"{reference!r} fits {len(found)} entries.", f"Use one of their ids: {choices}")
+
+
+def undated(title: str) -> str:
+    """A heading without the date that `remember` puts before it."""
+    day, dash, rest = title.partition(" — ")
+    return rest if dash and len(day) == 10 and day.replace("-", "").isdigit() else title
+
+
+def open_view(
+    project: Project,
+    *,
+    no_index: bool = False,
+    rebuild: bool = False,
+    hurried: bool = False,
+    progress: Progress | None = None,
+) -> View:
+    warnings: list[str] = []
+    files = memory_files(project, warnings)
+    corpus: Corpus | None = None
+    if files and not no_index:
+        try:
+            corpus = project.index.sync(files, rebuild=rebuild, hurried=hurried, progress=progress)
+        except MemError as error:
+            if hurried:
+                raise BusyError(error.cause, error.remedy) from error
+            warnings.append(
+                f"{error.cause} The files were read without an index, which is slower. "
+                "Set MEM_CACHE_DIR to a folder that can be written."
+            )
+    if corpus is None:
+        from indexer.unindexed import UnindexedCorpus
+
+        corpus = UnindexedCorpus.read(files)
+    return View(project, corpus, warnings + corpus.warnings)

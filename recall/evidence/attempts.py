@@ -1,0 +1,159 @@
+"""Attempts: running a task's check between two sets of hashes, and accepting the result."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from indexer.errors import MemError
+from indexer.lock import locked
+from recall.entries.templates import prepare_for_git
+from recall.evidence.checkout import Checkout
+from recall.evidence.checks import Check
+from recall.evidence.guards import guards_named_in
+from recall.evidence.portable import portable_output
+from recall.evidence.records import Records
+from recall.evidence.runner import Run, run_command
+from recall.evidence.targets import split_target, typed_target
+from recall.formats import Json, list_some
+from recall.project.files import is_code
+from recall.project.root import MEMORY, Project
+
+LOCAL_RUN = "local"
+
+
+class Task(NamedTuple):
+    run_id: str
+    task_id: str
+    scope: list[str]
+    guards: list[str]
+    check: Check
+    command: list[str]  # As it is run on this machine.
+
+
+class Snapshot(NamedTuple):
+    scope: dict[str, str]
+    guards: dict[str, str]
+
+
+class AttemptFailedError(MemError):
+    def __init__(self, attempt: Json) -> None:
+        super().__init__(*explain_failure(attempt))
+        self.attempt = attempt
+        self.details = {"written": attempt}
+
+
+def plan_task(
+    project: Project,
+    task_id: str,
+    scope: Sequence[str],
+    guards: Sequence[str],
+    check: Check,
+    command: Sequence[str],
+    run_id: str = LOCAL_RUN,
+) -> Task:
+    for name in (run_id, task_id):
+        if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+            raise MemError(f"{name!r} cannot name a run or a task.", "Use letters, digits, dots and dashes.")
+    if not scope:
+        raise MemError("There is no scope.", "Name the code that this is about: --scope src/cache.py")
+    scope = sorted({_existing(project, typed, "scope") for typed in scope})
+    guards = sorted({_existing(project, typed, "guard") for typed in guards})
+    guards += guards_named_in(project, command, check.cwd, scope + guards)
+    return Task(run_id, task_id, scope, guards, check, list(command))
+
+
+def verify(project: Project, task: Task) -> Json:
+    """Run the check and record the attempt. One that does not pass is recorded, then raised."""
+    before = take_snapshot(project, task)
+    run = run_command(task.command, project.path(task.check.cwd), task.check.timeout)
+    attempt = record_attempt(project, task, before, run)
+    if attempt["status"] != "passed":
+        raise AttemptFailedError(attempt)
+    return attempt
+
+
+def take_snapshot(project: Project, task: Task) -> Snapshot:
+    checkout = Checkout(project)
+    return Snapshot(checkout.hashes(task.scope), checkout.hashes(task.guards))
+
+
+def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> Json:
+    fields: Json = {
+        "runId": task.run_id,
+        "taskId": task.task_id,
+        "check": task.check.stored(),
+        "scope": task.scope,
+        "guards": task.guards,
+        "scopeHashes": before.scope,
+        "guardHashes": before.guards,
+        "twins": [],
+        "status": run.status,
+        "exitCode": run.exit_code,
+        "durationMs": run.milliseconds,
+        "output": portable_output(run.output, project.root),
+    }
+    if run.status in ("passed", "failed") and (changed := Checkout(project).drift(fields).changed):
+        fields |= {"status": "changed-meanwhile", "changed": changed}
+    records = Records(project)
+    with locked(project.path(MEMORY)):
+        prepare_for_git(project.path(MEMORY))
+        last = last_attempt(records, task.run_id, task.task_id)
+        return records.write("attempt", {**fields, "sequence": last["sequence"] + 1 if last else 1})
+
+
+def last_attempt(records: Records, run_id: str, task_id: str) -> Json | None:
+    attempts = records.about("attempt", f"{run_id}/{task_id}")
+    return max(attempts, key=lambda attempt: (attempt["sequence"], attempt["ts"]), default=None)
+
+
+def sound_attempt(project: Project, records: Records, run_id: str, task_id: str) -> Json:
+    """The task's last attempt, if it passed and is still current."""
+    attempt = last_attempt(records, run_id, task_id)
+    again = f"Run: mem verify {task_id} --scope PATH -- COMMAND"
+    if attempt is None:
+        raise MemError(f"The task {task_id} of the run {run_id} has not been verified.", again)
+    if attempt["status"] != "passed":
+        raise MemError(f"The last attempt at {task_id} failed. {explain_failure(attempt)[0]}", again)
+    if changed := Checkout(project).drift(attempt).changed:
+        raise MemError(
+            f"The last attempt at {task_id} is outdated: {list_some(changed)} changed since.", again
+        )
+    return attempt
+
+
+def accept(project: Project, task_id: str, run_id: str = LOCAL_RUN) -> Json:
+    records = Records(project)
+    with locked(project.path(MEMORY)):
+        return accept_attempt(records, sound_attempt(project, records, run_id, task_id))
+
+
+def accept_attempt(records: Records, attempt: Json) -> Json:
+    if earlier := records.about("acceptance", attempt["id"]):
+        return earlier[0]
+    fields = {"runId": attempt["runId"], "taskId": attempt["taskId"], "attemptId": attempt["id"]}
+    return records.write("acceptance", fields)
+
+
+def explain_failure(attempt: Json) -> tuple[str, str]:
+    """The cause and the remedy."""
+    status = attempt["status"]
+    if status == "timed-out":
+        return f"The check timed out after {attempt['check']['timeout']:g} s.", "Allow more with --timeout."
+    if status == "not-started":
+        return "The check could not start.", "It runs without a shell: give a program, then its arguments."
+    if status == "changed-meanwhile":
+        cause = f"{list_some(attempt.get('changed', []))} changed while the check ran."
+        return cause, "Run it again, or have git ignore what the check writes."
+    return f"The check failed with exit status {attempt.get('exitCode')}.", "Make it pass, then try again."
+
+
+def _existing(project: Project, typed: str, what: str) -> str:
+    target = typed_target(project, typed, what)
+    path = split_target(target)[0]
+    if not is_code(path):
+        raise MemError(f"The {what} {path} is not code: it is memory, or a tool's cache.", "Name the code.")
+    if not project.path(path).exists():
+        raise MemError(f"The {what} {path} does not exist.", "Give a path from the project's root.")
+    if not Checkout(project).hashes([target]):
+        raise MemError(f"The {what} {target} holds no file that can be read and that git does not ignore.")
+    return target

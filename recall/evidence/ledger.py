@@ -1,0 +1,148 @@
+"""Eligibility: the one set of rules for every source of receipts, applied afresh in this checkout."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from indexer.entries import Entry
+from indexer.errors import MemError
+from recall.entries.supersession import successors
+from recall.entries.view import View
+from recall.evidence import verdicts
+from recall.evidence.local import LOCAL, LocalReceipts
+from recall.evidence.targets import overlap
+from recall.evidence.verdicts import Receipt, ReceiptSource, Verdict, unavailable
+
+# When none of an entry's receipts is eligible, the reason shown is the first of these that applies.
+_MOST_TELLING = (
+    verdicts.CONTRADICTORY,
+    verdicts.REFUTED,
+    verdicts.STALE_SOURCE,
+    verdicts.STALE_ENTRY,
+    verdicts.UNAVAILABLE,
+    verdicts.OUTSIDE_SCOPE,
+    verdicts.SUPERSEDED,
+)
+
+
+class Standing(NamedTuple):
+    """An entry's evidence. With neither field set, it is unverified."""
+
+    eligible: tuple[str, ...] = ()
+    withheld: Verdict | None = None
+
+    @property
+    def status(self) -> str:
+        if self.withheld:
+            return str(self.withheld.reason).partition(":")[0]
+        return "accepted-current" if self.eligible else "unverified"
+
+
+class Ledger:
+    def __init__(self, view: View, context_scope: Sequence[str] = ()) -> None:
+        self._corpus = view.corpus
+        self._context_scope = context_scope
+        self.local = LocalReceipts(view.project)
+        self.sources: dict[str, ReceiptSource] = {LOCAL: self.local}
+        self.receipts = {r.id: r for source in self.sources.values() for r in source.receipts}
+        self.warnings = [warning for source in self.sources.values() for warning in source.warnings]
+        self._superseded_by = {old: r.id for r in self.receipts.values() for old in r.supersedes}
+        self._by_entry: dict[object, list[Receipt]] = defaultdict(list)
+        for receipt in self.receipts.values():
+            for key in receipt.entry_ids + receipt.body_hashes:
+                self._by_entry[key].append(receipt)
+            for line in receipt.lines:
+                self._by_entry[receipt.file, line].append(receipt)
+
+    def receipt(self, reference: str) -> Receipt:
+        """The receipt with this id, or this unique prefix of one."""
+        prefix = reference.strip().lower()
+        found = [receipt for receipt in self.receipts.values() if prefix and receipt.id.startswith(prefix)]
+        if len(found) != 1:
+            cause = (
+                f"{reference!r} fits {len(found)} receipts." if found else f"Unknown receipt {reference!r}."
+            )
+            raise MemError(cause, "See their ids with: mem outcomes")
+        return found[0]
+
+    def standings(self, entries: Sequence[Entry]) -> list[Standing]:
+        replaced = successors(self._corpus, entries)
+        return [self._standing(entry, replaced.get(entry.id)) for entry in entries]
+
+    def verdict(self, receipt: Receipt) -> Verdict:
+        entry = self.entry_of(receipt)
+        replaced = successors(self._corpus, [entry]).get(entry.id) if entry else None
+        return self._verdict(receipt, entry) if replaced is None else _replaced_verdict(replaced)
+
+    def receipts_of(self, entry: Entry) -> list[Receipt]:
+        found = self._by_entry.get(entry.id, []) + self._by_entry.get((entry.file, entry.line), [])
+        if entry.body_hash:  # A renamed heading gives a hand-written entry a new id.
+            same_body = [r for r in self._by_entry.get(entry.body_hash, []) if r not in found]
+            found += [receipt for receipt in same_body if not self._corpus.find("id", receipt.entry_ids)]
+        return list(dict.fromkeys(found))
+
+    def entry_of(self, receipt: Receipt) -> Entry | None:
+        if receipt.lines:
+            found = [entry for entry in self._entries_in(receipt.file) if entry.line in receipt.lines]
+        else:
+            found = self._corpus.find("id", receipt.entry_ids)
+            found = found or self._corpus.find("body_hash", [body for body in receipt.body_hashes if body])
+        return min(found, key=lambda e: (e.file != receipt.file, e.title != receipt.heading), default=None)
+
+    def _entries_in(self, file: str) -> list[Entry]:
+        if file not in self._entries_by_file:
+            self._entries_by_file[file] = self._corpus.find("file", [file])
+        return self._entries_by_file[file]
+
+    @cached_property
+    def _entries_by_file(self) -> dict[str, list[Entry]]:
+        return {}
+
+    def _standing(self, entry: Entry, replaced_by: list[str] | None) -> Standing:
+        if replaced_by is not None:
+            return Standing(withheld=_replaced_verdict(replaced_by))
+        judged = {receipt.id: self._verdict(receipt, entry) for receipt in self.receipts_of(entry)}
+        eligible = tuple(receipt_id for receipt_id, verdict in judged.items() if verdict.reason is None)
+        if eligible or not judged:
+            return Standing(eligible)
+        return Standing(withheld=min(judged.values(), key=_how_telling))
+
+    def _verdict(self, receipt: Receipt, entry: Entry | None) -> Verdict:
+        if successor := self._superseded_by.get(receipt.id):
+            return Verdict(verdicts.SUPERSEDED, remedy=f"See the receipt {successor[:8]} in: mem outcomes")
+        for sibling in self.receipts_of(entry) if entry else [receipt]:
+            if rival := self._rivals.get(sibling.id):
+                remedy = f"Keep the true side: mem prove ENTRY --supersedes {sibling.id[:8]} (or {rival[:8]})"
+                return Verdict(verdicts.CONTRADICTORY, remedy=remedy)
+        source = self.sources[receipt.origin]
+        try:
+            if self._context_scope and not overlap(source.record(receipt)["scope"], self._context_scope):
+                return Verdict(verdicts.OUTSIDE_SCOPE, remedy="Widen --context-scope, or leave it out.")
+            return source.judge(receipt, entry)
+        except MemError as error:
+            return unavailable(error.cause, remedy=error.remedy or "Restore it from git, or prove it again.")
+
+    @cached_property
+    def _rivals(self) -> dict[str, str]:
+        rivals: dict[str, str] = {}
+        for receipt in self.receipts.values():
+            for other in receipt.contradicts:
+                if not self._is_retired(receipt.id) and not self._is_retired(other):
+                    rivals |= {receipt.id: other, other: receipt.id}
+        return rivals
+
+    def _is_retired(self, receipt_id: str) -> bool:
+        if receipt_id in self._superseded_by:
+            return True
+        entry = self.entry_of(self.receipts[receipt_id]) if receipt_id in self.receipts else None
+        return entry is not None and bool(successors(self._corpus, [entry]))
+
+
+def _replaced_verdict(replaced_by: list[str]) -> Verdict:
+    remedy = f"mem show {replaced_by[-1]}" if replaced_by else "Its status says what replaced it."
+    return Verdict(verdicts.SUPERSEDED, remedy=remedy)
+
+
+def _how_telling(verdict: Verdict) -> int:
+    return _MOST_TELLING.index(str(verdict.reason).partition(":")[0])

@@ -1,0 +1,131 @@
+"""Writing receipts: `observe` for an accepted attempt, and `prove` for all three steps at once."""
+
+from collections.abc import Sequence
+
+from indexer.entries import Entry
+from indexer.errors import MemError
+from indexer.lock import locked
+from recall.entries.view import View, undated
+from recall.evidence.attempts import Task, accept_attempt, sound_attempt, verify
+from recall.evidence.ledger import Ledger
+from recall.evidence.observation import Observation, checked_interpretation
+from recall.evidence.records import Records
+from recall.evidence.targets import clean_target, is_inside
+from recall.formats import Json
+from recall.project.root import MEMORY, clean_path, is_absolute
+
+_VERIFICATION = {"status": "passed", "acceptance": "accepted", "lessonCausality": "unmeasured"}
+
+
+def observe(view: View, observation: Observation) -> Json:
+    with locked(view.project.path(MEMORY)):
+        ledger = Ledger(view)
+        records = ledger.local.records
+        attempt = sound_attempt(view.project, records, observation.run_id, observation.task_id)
+        acceptances = records.about("acceptance", attempt["id"])
+        if not acceptances:
+            raise MemError(
+                f"The last attempt at {observation.task_id} has not been accepted.",
+                f"Run: mem accept {observation.task_id} --run {observation.run_id}",
+            )
+        if earlier := records.about("receipt", attempt["id"]):
+            raise MemError(
+                f"Duplicate: this attempt already gave the receipt {earlier[0]['id'][:8]}.",
+                "Verify and accept the task again to back another entry.",
+            )
+        entry = _entry_under_heading(view, observation.file, observation.heading)
+        scope = sorted({clean_target(target, "scope") for target in observation.scope})
+        refuse_wider_scope(scope, attempt["scope"])
+        links = resolve_links(ledger, observation.supersedes, observation.contradicts)
+        return _write(records, entry, attempt, acceptances[0], scope, observation.interpretation, links)
+
+
+def prove(
+    view: View,
+    entry: Entry,
+    task: Task,
+    *,
+    interpretation: str | None = None,
+    supersedes: Sequence[str] = (),
+    contradicts: Sequence[str] = (),
+) -> Json:
+    # Everything that can be refused is refused before the check runs.
+    describe_entry(entry)
+    links = resolve_links(Ledger(view), supersedes, contradicts)
+    interpretation = checked_interpretation(interpretation or undated(entry.title))
+    attempt = verify(view.project, task)
+    records = Records(view.project)
+    with locked(view.project.path(MEMORY)):
+        acceptance = accept_attempt(records, attempt)
+        return _write(records, entry, attempt, acceptance, task.scope, interpretation, links)
+
+
+def refuse_wider_scope(scope: Sequence[str], task_scope: Sequence[str]) -> None:
+    for target in scope:
+        if not any(is_inside(target, allowed) for allowed in task_scope):
+            raise MemError(
+                f"The scope {target} is wider than the task's.", f"Keep within: {', '.join(task_scope)}"
+            )
+
+
+def resolve_links(
+    ledger: Ledger, supersedes: Sequence[str], contradicts: Sequence[str]
+) -> dict[str, list[str]]:
+    superseded = {ledger.receipt(reference).id for reference in supersedes}
+    contradicted = {ledger.receipt(reference).id for reference in contradicts}
+    if both := superseded & contradicted:
+        raise MemError(
+            f"The receipt {min(both)[:8]} cannot be both superseded and contradicted.", "Choose one."
+        )
+    return {"supersedes": sorted(superseded), "contradicts": sorted(contradicted)}
+
+
+def describe_entry(entry: Entry) -> Json:
+    if is_absolute(entry.file):
+        raise MemError(
+            f"The entry {entry.id} is outside the project, so the project cannot hold its evidence.",
+            "Copy it in with `mem remember`, and prove that.",
+        )
+    return {
+        "entryId": entry.id,
+        "file": entry.file,
+        "heading": entry.title,
+        "textSha256": entry.text_hash,
+        "bodySha256": entry.body_hash,
+    }
+
+
+def _entry_under_heading(view: View, file: str, heading: str) -> Entry:
+    file, heading = clean_path(file, "memory file"), heading.strip()
+    entries = view.corpus.find("file", [file])
+    found = [entry for entry in entries if entry.title == heading]
+    found = found or [entry for entry in entries if undated(entry.title) == heading]
+    if len(found) != 1:
+        raise MemError(
+            f"The heading {heading!r} must name exactly one entry of {file}, but names {len(found)}.",
+            "See the headings with: mem list",
+        )
+    return found[0]
+
+
+def _write(
+    records: Records,
+    entry: Entry,
+    attempt: Json,
+    acceptance: Json,
+    scope: list[str],
+    interpretation: str,
+    links: dict[str, list[str]],
+) -> Json:
+    fields = {
+        "memory": describe_entry(entry),
+        "scope": scope,
+        "guards": attempt["guards"],
+        "runId": attempt["runId"],
+        "taskId": attempt["taskId"],
+        "attemptId": attempt["id"],
+        "acceptanceId": acceptance["id"],
+        "interpretation": interpretation,
+        "verification": _VERIFICATION,
+    }
+    return records.write("receipt", fields | links)

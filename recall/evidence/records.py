@@ -1,0 +1,141 @@
+"""Our evidence on disk: one immutable JSON file a record, named by its hash."""
+
+import json
+import os
+import re
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from indexer.entries import digest
+from indexer.errors import MemError, describe
+from indexer.storage import (
+    MIB,
+    Signature,
+    is_settled,
+    load_cached,
+    read_bytes,
+    save_cached,
+    signature,
+    write_atomic,
+)
+from indexer.text import decode
+from recall.evidence.shapes import check_shape
+from recall.formats import Json, check_version, parse_object, pretty_json, timestamp
+from recall.project.root import EVIDENCE, Project
+
+VERSION = 1
+MAX_RECORD_BYTES = 16 * MIB
+_CACHE_VERSION = 1
+DAMAGED = "damaged"
+
+
+class Heading(NamedTuple):
+    """What the ledger needs of every record. The rest is read, and its hash checked, when it matters."""
+
+    id: str
+    kind: str
+    subject: str  # The task of an attempt, the attempt of an acceptance or receipt, else the receipt.
+    facts: Any  # For a receipt, or what can be made out of a damaged one: see `_receipt_facts`.
+    problem: str
+
+
+class Records:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.folder = project.path(EVIDENCE)
+
+    def write(self, kind: str, fields: Json) -> Json:
+        record = {"schemaVersion": VERSION, "kind": kind, "ts": timestamp(), **fields}
+        record = {"id": _hash(record), **record}
+        write_atomic(self.folder / f"{record['id']}.json", pretty_json(record).encode())
+        vars(self).pop("headings", None)
+        return record
+
+    def read(self, record_id: str, kind: str = "") -> Json:
+        name = f"{EVIDENCE}/{record_id}.json"
+        record = parse_object(self._text(record_id), name)
+        check_version(record.get("schemaVersion"), VERSION, name)
+        if record.get("id") != record_id or _hash(record) != record_id:
+            raise MemError(f"{name} no longer matches its hash.")
+        if kind and record.get("kind") != kind:
+            raise MemError(f"{name} is not a record of the kind {kind}.")
+        check_shape(record, name)
+        return record
+
+    def about(self, kind: str, subject: str) -> list[Json]:
+        """The sound records of one kind on one subject."""
+        return [self.read(row[0]) for row in self.headings if row[2] == subject and row[1] == kind]
+
+    @cached_property
+    def headings(self) -> list[tuple[str, str, str, Any, str]]:
+        """A `Heading` for each file, as a plain tuple. They are cached, so a query opens few records."""
+        try:
+            with os.scandir(self.folder) as listing:
+                files = [file for file in listing if file.name.endswith(".json")]
+                signatures = {file.name: signature(file.stat(follow_symlinks=False)) for file in files}
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        cache = self._project.cache / "evidence"
+        known: dict[str, tuple[Signature | None, Any]] = load_cached(cache, _CACHE_VERSION) or {}
+        changed = [
+            name for name, signed in signatures.items() if name not in known or known[name][0] != signed
+        ]
+        for name in changed:
+            signed = signatures[name] if is_settled(signatures[name]) else None
+            known[name] = signed, tuple(self._heading(name.removesuffix(".json")))
+        if changed or len(known) != len(signatures):
+            known = {name: known[name] for name in sorted(signatures)}
+            save_cached(cache, _CACHE_VERSION, known)
+        return [heading for _, heading in known.values()]
+
+    def _text(self, record_id: str) -> str:
+        name = f"{EVIDENCE}/{record_id}.json"
+        try:
+            if not re.fullmatch(r"[0-9a-f]{64}", record_id):
+                raise MemError("Its name is not a hash.")
+            path = f"{self.folder}/{record_id}.json"
+            if os.path.islink(path):
+                raise MemError("It is a link.")
+            return decode(read_bytes(path, MAX_RECORD_BYTES)).text
+        except (OSError, MemError) as error:
+            raise MemError(f"{name} cannot be read: {describe(error)}") from error
+
+    def _heading(self, record_id: str) -> Heading:
+        try:
+            record = self.read(record_id)
+        except MemError as error:
+            return Heading(record_id, DAMAGED, "", self._salvage(record_id), error.cause)
+        kind = record["kind"]
+        if kind == "attempt":
+            return Heading(record_id, kind, f"{record['runId']}/{record['taskId']}", None, "")
+        subject = record.get("receiptId") or record.get("attemptId") or ""
+        return Heading(record_id, kind, subject, _receipt_facts(record) if kind == "receipt" else None, "")
+
+    def _salvage(self, record_id: str) -> Any:
+        """A damaged receipt must not set free its entry, or what it superseded or contradicted."""
+        try:
+            text = self._text(record_id)
+        except MemError:
+            return None
+        entry = re.search(r'"entryId":\s*"([0-9a-f]{12})"', text)
+        if not entry or '"receiptId"' in text:
+            return None
+        return entry[1], "", "", "", salvage_ids(text, "supersedes"), salvage_ids(text, "contradicts")
+
+
+def salvage_ids(text: str, key: str) -> tuple[str, ...]:
+    """The receipt ids listed under `key` in JSON that may not parse."""
+    listed = re.search(rf'"{key}":\s*\[([^\]]*)', text)
+    return tuple(re.findall(r"[0-9a-f]{64}", listed[1])) if listed else ()
+
+
+def _receipt_facts(record: Json) -> tuple[Any, ...]:
+    memory = record["memory"]
+    where = memory["entryId"], memory["file"], memory["heading"], memory["bodySha256"]
+    return *where, tuple(record["supersedes"]), tuple(record["contradicts"])
+
+
+def _hash(record: Json) -> str:
+    """Of the content, not the bytes, so that a checkout's line ends and a formatter change nothing."""
+    content = {key: value for key, value in record.items() if key != "id"}
+    return digest(json.dumps(content, sort_keys=True, separators=(",", ":")))

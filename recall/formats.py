@@ -1,0 +1,88 @@
+"""What our stored and printed formats share: JSON, versions and time stamps."""
+
+import json
+import re
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from indexer.errors import MemError
+
+MAX_NESTING = 64
+Json = dict[str, Any]
+
+
+def parse_json(text: str, name: str) -> Any:
+    try:
+        value = json.loads(text)
+    except RecursionError:
+        raise _too_deep(name) from None
+    except ValueError as error:
+        raise MemError(f"{name} is not valid JSON: {error}.", "Correct it in an editor.") from error
+    if text.count("{") + text.count("[") > MAX_NESTING and _depth(value) > MAX_NESTING:
+        raise _too_deep(name)
+    return value
+
+
+def parse_object(text: str, name: str) -> Json:
+    value = parse_json(text, name)
+    if not isinstance(value, dict):
+        raise MemError(f"{name} is not a JSON object.", "It must start with { and end with }.")
+    return value
+
+
+def pretty_json(value: object) -> str:
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    # A lone surrogate, as in an undecodable file name, has no UTF-8 form but has a JSON one.
+    return text.encode(errors="backslashreplace").decode() + "\n"
+
+
+def camel_cased(value: Any) -> Any:
+    """Result objects as JSON values. A field that is None is left out."""
+    if isinstance(value, list | tuple):
+        return [camel_cased(item) for item in value]
+    if not hasattr(value, "__dataclass_fields__"):
+        return value
+    return {
+        re.sub(r"_(.)", lambda letter: letter[1].upper(), name): camel_cased(field)
+        for name, field in vars(value).items()
+        if field is not None
+    }
+
+
+def check_version(found: object, supported: int, name: str) -> None:
+    if type(found) is not int or not 1 <= found <= supported:
+        raise MemError(
+            f"{name} has format version {found!r}, and this mem reads up to {supported}.", "Upgrade mem."
+        )
+
+
+def timestamp() -> str:
+    """Now, as `2026-01-31T09:05:00.123Z`."""
+    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{milliseconds:03}Z"
+
+
+def today() -> str:
+    return time.strftime("%Y-%m-%d")
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def list_some(names: Sequence[str], limit: int = 5) -> str:
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]
+        depth += 1
+    return depth
+
+
+def _too_deep(name: str) -> MemError:
+    return MemError(f"{name} is nested deeper than the limit of {MAX_NESTING} levels.")

@@ -1,0 +1,79 @@
+"""The Python API."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from indexer.text import well_formed
+from recall.entries.view import open_view
+from recall.project.root import Project
+from recall.search import engine
+from recall.search.request import Request, comma_separated
+from recall.search.results import Found
+
+
+class Memory:
+    """One project's memory. Keep the object to keep its index open; edits on disk are still seen at once.
+
+    Without `directory`, the project is found from the current folder. Refusals raise `MemError`.
+    """
+
+    def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
+        self._project = Project(Project.around(Path.cwd()).root if directory is None else directory)
+
+    def recall(
+        self,
+        query: str,
+        *,
+        ranking: str = "lexical",
+        context_scope: str | Iterable[str] | None = None,
+        type: str | Iterable[str] | None = None,
+        limit: int = 8,
+        explain: bool = False,
+        no_index: bool = False,
+    ) -> Found:
+        """The entries that best match `query`. The arguments are the flags of `mem recall`."""
+        request = Request(
+            query=well_formed(query),
+            ranking=ranking,
+            context_scope=comma_separated(context_scope),
+            types=comma_separated(type),
+            limit=limit,
+            explain=explain,
+        )
+        return engine.recall(open_view(self._project, no_index=no_index), request)
+
+    def remember(
+        self,
+        type: str,
+        title: str,
+        *,
+        body: str = "",
+        fields: Mapping[str, str] | None = None,
+        supersedes: str | None = None,
+    ) -> str:
+        """Append a decision, lesson or pattern, and return its id. An exact duplicate keeps its old id."""
+        from recall.entries.remember import remember
+
+        replaced = [supersedes] if supersedes else []
+        return remember(self._project, type, title, body, (fields or {}).items(), replaced).written.id
+
+    def prove(
+        self,
+        entry: str,
+        command: Sequence[str],
+        *,
+        scope: Sequence[str],
+        guards: Sequence[str] = (),
+        timeout: float | None = None,
+    ) -> str:
+        """Run `command` and, if it passes, tie the result to the entry. Returns the receipt's id."""
+        from recall.evidence.attempts import plan_task
+        from recall.evidence.checks import typed_check
+        from recall.evidence.receipts import prove
+
+        view = open_view(self._project)
+        found = view.entry(entry)
+        check = typed_check(self._project, command, timeout)
+        task = plan_task(self._project, f"prove-{found.id}", scope, guards, check, command)
+        return str(prove(view, found, task)["id"])

@@ -1,0 +1,82 @@
+"""Finding a project, and keeping every path inside it."""
+
+import os
+import posixpath
+import re
+from functools import cached_property
+from pathlib import Path
+
+from indexer.entries import digest
+from indexer.errors import MemError
+from indexer.lexical.index import LexicalIndex
+from indexer.sources import is_within
+from recall.project.folders import cache_folder, state_folder
+
+MEMORY = ".agents/memory"
+BMAD_MEMORY = ".bmad/memory"
+EVIDENCE = f"{MEMORY}/evidence"
+
+
+class Project:
+    def __init__(self, root: str | os.PathLike[str], here: str = ".") -> None:
+        self.root = Path(os.path.realpath(os.path.expanduser(root)))
+        if not self.root.is_dir():
+            raise MemError(f"There is no folder {os.fspath(root)}.", "Name the project's folder.")
+        self.here = here  # Where the user stands, relative to the root.
+        key = digest(os.path.normcase(self.root))[:16]
+        self.cache = cache_folder() / "projects" / key
+        self.state_file = state_folder() / "projects" / f"{key}.json"
+
+    @classmethod
+    def around(cls, start: Path) -> "Project":
+        """The nearest folder upward that holds memory, else the git root, else `start`."""
+        start = start.resolve()
+        upward = [start, *start.parents]
+        for signs in ((MEMORY, BMAD_MEMORY), (".git",)):
+            for folder in upward:
+                if any(os.path.exists(folder / sign) for sign in signs):
+                    return cls(folder, start.relative_to(folder).as_posix())
+        return cls(start)
+
+    @cached_property
+    def index(self) -> LexicalIndex:
+        return LexicalIndex(self.cache / "lexical")
+
+    def path(self, relative: str) -> Path:
+        """The real place of a project path, which no link may lead out of the project."""
+        real = os.path.realpath(self.root / relative)
+        if not is_within(real, str(self.root)):
+            raise MemError(
+                f"{relative} leads outside the project.", "Replace the link with a real file or folder."
+            )
+        return Path(real)
+
+    def typed_path(self, typed: str, what: str) -> str:
+        """The project path that the user means: from where they stand if it is there, else from the root."""
+        nearby = posixpath.join(self.here, typed.replace("\\", "/"))
+        if self.here != "." and not is_absolute(typed) and os.path.lexists(self.root / nearby):
+            typed = nearby
+        relative = clean_path(typed, what)
+        self.path(relative)
+        return relative
+
+
+def is_absolute(path: str) -> bool:
+    return bool(re.match(r"[/\\]|~[/\\]|[A-Za-z]:[/\\]", path))
+
+
+def clean_path(path: str, what: str) -> str:
+    """`./src`, `src/` and `src\\cache` in their one stored spelling."""
+    relative = posixpath.normpath(path.replace("\\", "/"))
+    if not path.strip() or "\0" in path:
+        raise MemError(f"The {what} {path!r} is not a path.", "Give a path inside the project.")
+    if is_absolute(path) or relative.partition("/")[0] == "..":
+        raise MemError(
+            f"The {what} {path} is absolute or outside the project.",
+            "Give a path relative to the project's root.",
+        )
+    return relative
+
+
+def is_under(path: str, folder: str) -> bool:
+    return folder in (".", path) or path.startswith(folder + "/")

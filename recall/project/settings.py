@@ -1,0 +1,51 @@
+"""`config.toml`. It arrives with a clone, so nothing in it is taken on trust."""
+
+from collections.abc import Callable, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import MemError
+from indexer.storage import MIB, read_bytes, read_text, write_atomic
+from indexer.text import decode
+from recall.formats import check_version
+from recall.project.root import MEMORY, Project
+
+SETTINGS = f"{MEMORY}/config.toml"
+VERSION = 1
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MIB)
+    if not text:
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise MemError(f"{path} is not valid TOML: {cause}.", "Correct it in an editor.") from error
+
+
+def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) -> None:
+    """Change a TOML file, keeping its comments and line ends. The caller holds the folder's lock."""
+    import tomlkit
+
+    read_toml(path)
+    existing = decode(read_bytes(path) if path.exists() else b"")
+    document = tomlkit.parse(existing.text)
+    change(document)
+    write_atomic(path, tomlkit.dumps(document).replace("\n", existing.newline).encode())
+
+
+def read_settings(project: Project) -> dict[str, Any]:
+    settings = read_toml(project.path(SETTINGS))
+    check_version(settings.get("version", VERSION), VERSION, SETTINGS)
+    return settings
+
+
+def listed_sources(settings: MutableMapping[str, Any]) -> list[str]:
+    sources = settings.get("sources", [])
+    if not isinstance(sources, list) or not all(isinstance(source, str) for source in sources):
+        raise MemError(f"`sources` in {SETTINGS} is not a list of paths.", 'Write: sources = ["docs/adr"]')
+    return [str(source) for source in sources]

@@ -1,0 +1,34 @@
+"""What a user has chosen, kept where no clone can reach it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import MemError
+from indexer.storage import read_text, write_atomic
+from recall.formats import check_version, parse_object, pretty_json
+
+VERSION = 1
+
+
+def read_state(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        state = parse_object(text, str(path)) if text else {"version": VERSION}
+    except MemError as error:
+        raise MemError(error.cause, "Correct it, or delete it to start afresh.") from error
+    check_version(state.get("version"), VERSION, str(path))
+    return state
+
+
+@contextmanager
+def editing_state(path: Path) -> Iterator[dict[str, Any]]:
+    from indexer.lock import locked
+
+    with locked(path.parent, private=True):
+        state = read_state(path)
+        before = pretty_json(state)
+        yield state
+        if (after := pretty_json(state)) != before:
+            write_atomic(path, after.encode(), private=True)

@@ -1,0 +1,1 @@
+"""A query's one path: sync, search, weigh the evidence."""

@@ -1,0 +1,56 @@
+"""What a recall returns. These are the JSON's fields, in snake_case."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(kw_only=True)
+class Evidence:
+    status: str  # accepted-current or unverified
+    receipt_ids: list[str]
+    boost: float
+    reward: int | None = None
+    lesson_causality: str | None = None
+
+
+@dataclass(kw_only=True)
+class Hit:
+    id: str
+    score: float
+    lexical_score: float  # Before any boost.
+    kind: str
+    type: str
+    source: str
+    source_file: str
+    line: int
+    end_line: int
+    ref: str
+    text: str
+    date: str | None = None
+    evidence: Evidence | None = None  # Only in evidence ranking.
+    superseded: bool | None = None  # Only in lexical ranking, which marks what the other withholds.
+    superseded_by: list[str] | None = None
+    explain: dict[str, Any] | None = None
+
+
+@dataclass(kw_only=True)
+class Withheld:
+    id: str
+    ref: str
+    source_file: str
+    line: int
+    reason: str
+    changed: list[str]
+    remedy: str
+
+
+@dataclass(kw_only=True)
+class Found:
+    query: str
+    scope: str
+    ranking: str
+    search: str
+    count: int
+    results: list[Hit]
+    withheld: list[Withheld]
+    warnings: list[str]
