@@ -64,6 +64,15 @@ def analyse(text: str) -> str:
     return " ".join(filter(None, map(_terms_by_word.__getitem__, text.split())))
 
 
+def word_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where the words are. In a script without spaces, each character is one."""
+    character = _UNSPACED[1:-2]
+    word = r"\w(?:\S*[\w+#])?"
+    if not text.isascii():
+        word = rf"{character}|\w(?:(?:(?!{character})\S)*(?!{character})[\w+#])?"
+    return (match.span() for match in re.finditer(word, text))
+
+
 def _analyse_word(word: str) -> Iterator[str]:
     if word.isascii():
         for match in _ASCII_WORD.finditer(word):

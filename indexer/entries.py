@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from indexer.secrets import find_secret, mask
+from indexer.text import clip
 
 ID_LENGTH = 12
 _ID = re.compile(r"[0-9a-f]{12}")
@@ -61,15 +62,17 @@ def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: boo
         supersedes = [link.removeprefix("supersedes:") for link in links if link.startswith("supersedes:")]
         if not piece.marker and "upersedes" in piece.body:
             supersedes = _SUPERSEDES_FIELD.findall(piece.body)
+        # We wrote the marked entries of a memory file, so a title such as `(async) ...` is no type.
+        entry_type = default_type if piece.marker and h3_entries else piece.type or default_type
         entries.append(
             Entry(
                 entry_id,
                 file,
                 piece.line,
                 piece.end_line,
-                shown(piece.title),
+                _masked_title(piece.title, piece.text) if shown is mask else piece.title,
                 shown(piece.text),
-                shown(piece.type or default_type).lower(),
+                shown(entry_type).lower(),
                 content_hash(piece.text),
                 content_hash(piece.body)[:16] if piece.body else "",
                 shown(piece.context),
@@ -79,3 +82,10 @@ def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: boo
             )
         )
     return entries
+
+
+def _masked_title(title: str, text: str) -> str:
+    """A shortened title may end inside a credential, where no rule would know it."""
+    if title.endswith("…") and (masked := mask(text)) != text and title[:-1] not in masked:
+        return clip(masked.partition("\n")[0], len(title))
+    return mask(title)

@@ -1,9 +1,8 @@
 """An entry as search sees it: the terms of its title, and of each of its passages."""
 
-import re
 from typing import NamedTuple
 
-from indexer.analysis import analyse
+from indexer.analysis import analyse, word_spans
 from indexer.entries import Entry
 
 PASSAGE_CHARACTERS = 900
@@ -44,8 +43,8 @@ def split_passages(text: str) -> list[str]:
 
 def matching_spans(text: str, terms: frozenset[str]) -> list[tuple[int, int]]:
     """Where the words are that gave any of `terms`."""
-    return [
-        word.span()
-        for word in re.finditer(r"\w(?:\S*[\w+#])?", text)
-        if not terms.isdisjoint(analyse(word[0]).split())
-    ]
+    spans: list[tuple[int, int]] = []
+    for start, end in word_spans(text):
+        if not terms.isdisjoint(analyse(text[start:end]).split()):
+            spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
+    return spans

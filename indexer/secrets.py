@@ -16,7 +16,14 @@ class _Rule(NamedTuple):
 
 
 # Letters and digits together, and not code or a placeholder: `${TOKEN}`, `os.environ[...]`, `<your-key>`.
-_OPAQUE = r"((?=[^\s\"']{0,99}\d)(?=[^\s\"']{0,99}[A-Za-z])\w[\w!#$%&*+/=@^~-]{7,200}+)(?![(\[]|\.\w)"
+_OPAQUE = r"((?=[^\s\"']{0,99}\d)(?=[^\s\"']{0,99}[A-Za-z])\w[\w!#$%&*+/=@^~-]{7,5000}+)(?![(\[]|\.\w)"
+# Values that describe a credential or say where it is kept: `base64-encoded`, `15-minute`, `STRIPE_KEY_V2`.
+_DESCRIPTION = (
+    r"(?:(?:[a-z]{2,15}-){0,3}(?:base(?:32|64)(?:url)?|(?:sha|aes|rsa|utf|[hre]s)-?\d{1,4}|argon2(?:id|i|d)?"
+    r"|pbkdf2|oauth2|ed25519|x509|k8s|v\d|\d{1,4}-(?:bit|byte|char|character|digit|second|minute|hour|day)s?)"
+    r"(?:-[a-z]{2,15}){0,3}|(?-i:(?:[A-Z][A-Z0-9]{0,14}_){0,5}(?:KEY|TOKEN|SECRET|PASSWORD)(?:_[A-Z]{0,14}\d?){0,3}))"
+    r"(?![\w!#$%&*+/=@^~-])"
+)
 _RULES = (
     _Rule(
         "a private key",
@@ -36,6 +43,8 @@ _RULES = (
     _Rule("an API key", ("sk-",), r"(?<![\w-])(sk-(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,})"),
     _Rule("a Stripe key", ("k_live_", "k_test_", "whsec_"), r"\b((?:[sr]k_(?:live|test)|whsec)_\w{16,})"),
     _Rule("a Google API key", ("aiza",), r"\b(AIza[\w-]{30,})"),
+    _Rule("a Google access token", ("ya29.",), r"\b(ya29\.(?:\w\.)?[\w-]{20,})"),
+    _Rule("a SendGrid key", ("sg.",), r"\b(SG\.[\w-]{22}\.[\w-]{30,})"),
     _Rule("an access token", ("npm_", "hf_"), r"\b((?:npm|hf)_[A-Za-z0-9]{30,})"),
     _Rule("an access token", ("pypi-", "mem_"), r"\b(pypi-AgE[\w-]{30,}|mem_[0-9a-f]{48})"),
     _Rule("a JSON web token", ("eyj",), r"(?<![\w-])(eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})"),
@@ -54,7 +63,7 @@ _RULES = (
         "a password or key",
         ("password", "passwd", "secret", "token", "api_key", "apikey", "api-key", "api key", "access_key"),
         r"(?i)(?:password|passwd|secret(?:[_-]?key)?|token|api[_ -]?key|access_key)"
-        r"[\"'*`]{0,2} ?[:=]\*{0,2} ?[\"'`]?" + _OPAQUE,
+        r"[\"'*`]{0,2}[ \t]{0,20}[:=]\*{0,2}[ \t]{0,20}[\"'`]?" + f"(?!{_DESCRIPTION}){_OPAQUE}",
     ),
 )
 

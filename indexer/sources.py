@@ -57,10 +57,10 @@ def find_files(
         try:
             if may_be_link and not is_within(path, root):
                 raise MemError("It is a link to somewhere outside its project.")
-            if not os.path.isdir(path):
-                yield SourceFile(label, path, signature(os.stat(path)), reader)
-                continue
             real = os.path.realpath(path) if may_be_link else path
+            if not os.path.isdir(real):
+                yield SourceFile(label, real, signature(os.stat(real)), reader)
+                continue
             if real in visited:
                 continue
             visited.add(real)
@@ -69,7 +69,8 @@ def find_files(
         except (OSError, MemError) as error:
             warnings.append(skipped(label, error))
             continue
-        for child in children:
+        # Links are followed last, so that a file is known by its own name.
+        for child in sorted(children, key=lambda child: (not child.is_symlink(), child.name)):
             name = well_formed(child.name)
             child_label = name if label == "." else f"{label}/{name}"
             is_markdown = name.lower().endswith(_MARKDOWN) and not name.startswith((".#", "._"))

@@ -2,6 +2,7 @@
 
 from _thread import allocate_lock
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import tantivy
@@ -99,8 +100,10 @@ class LexicalIndex:
         import shutil
 
         self._opened = None
-        self._manifest_path.unlink(missing_ok=True)
-        shutil.rmtree(self._parts_folder, ignore_errors=True)
+        for path in (self._manifest_path, Path(self._parts_folder)):  # Damage may leave either kind there.
+            with suppress(OSError):
+                path.unlink()
+            shutil.rmtree(path, ignore_errors=True)
         Path(self._parts_folder).mkdir(mode=0o700, exist_ok=True)
         index = tantivy.Index(build_schema(), self._parts_folder, reuse=False)
         return index, Snapshot(index, Manifest({}, 0, False, {}))

@@ -60,6 +60,8 @@ class Update:
             entries = file.reader(file.label, text, warnings)
         except (OSError, MemError) as error:
             text_hash, entries, warnings = "", [], [skipped(file.label, error)]
+            if isinstance(error, OSError):  # The cause may pass without the file changing.
+                signed = None
         self._replace(file.label, entries)
         return signed, text_hash, tuple(warnings)
 

@@ -47,7 +47,8 @@ def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
 
 def print_reply(reply: Reply, *, as_json: bool) -> None:
     if as_json:
-        sys.stdout.write(pretty_json(camel_cased(reply.data)))
+        text = pretty_json(camel_cased(reply.data))
+        sys.stdout.write(_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
         sys.stdout.flush()
         return
     print_lines(reply.lines, sys.stdout)
@@ -70,7 +71,11 @@ def _render(line: Line, coloured: bool) -> str:
     if isinstance(line, str):
         return inert(line)
     styled = ((piece, "") if isinstance(piece, str) else piece for piece in line)
-    return "".join(
-        f"\x1b[{_CODES[style]}m{inert(text)}\x1b[0m" if style and coloured else inert(text)
-        for text, style in styled
-    )
+    return "".join(_styled(inert(text), style, coloured) for text, style in styled)
+
+
+def _styled(text: str, style: str, coloured: bool) -> str:
+    if not style:
+        return text
+    text = text.replace("\n", "\\n")  # A file's name must not start a line that passes for ours.
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if coloured else text

@@ -16,6 +16,15 @@ def view_of(arguments: Arguments, *, no_index: bool = False, rebuild: bool = Fal
         return open_view(arguments.project, no_index=no_index, rebuild=rebuild, progress=progress)
 
 
+def absent_types(view: View, types: Sequence[str]) -> list[str]:
+    """A line on types that were asked for and that no entry has, which is often a slip of the hand."""
+    absent = [name for name in types if not view.entries([name])]
+    if not absent or not view.corpus.size:
+        return []
+    present = sorted({entry.type for entry in view.entries()})
+    return [f"No entry has the type {list_some(absent)}. The types here: {list_some(present, 12)}."]
+
+
 def status_label(status: str) -> tuple[str, str]:
     text, style = _STATUS_STYLES.get(status, (status, "red"))
     return f"[{text}]", style

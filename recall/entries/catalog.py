@@ -28,11 +28,14 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
     ]
     places += [(path, path.replace(os.sep, "/"), path) for path in _external_sources(project, warnings)]
     files: dict[str, SourceFile] = {}
+    read: set[str] = set()
     for path, label, boundary in places:
         if label not in (MEMORY, BMAD_MEMORY) and not os.path.lexists(path):
             warnings.append(f"The source {label} is gone. Restore it, or run: mem source remove {label}")
         for file in find_files(path, label, boundary, read_markdown, warnings, skip=EVIDENCE):
-            files.setdefault(file.label, file)
+            if file.path not in read:  # A link or a second source can lead to the same file.
+                read.add(file.path)
+                files.setdefault(file.label, file)
     return list(files.values())
 
 

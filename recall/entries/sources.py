@@ -2,13 +2,14 @@
 
 import os
 import shlex
-from collections.abc import Callable, MutableMapping
+from collections.abc import MutableMapping
 from dataclasses import dataclass
+from posixpath import normpath
 from typing import Any
 
 from indexer.errors import MemError
 from indexer.lock import locked
-from recall.project.root import MEMORY, Project, clean_path
+from recall.project.root import MEMORY, Project
 from recall.project.settings import SETTINGS, VERSION, edit_toml, listed_sources, read_settings
 from recall.project.state import editing_state, read_state
 
@@ -34,17 +35,18 @@ def add_source(project: Project, typed: str, *, external: bool = False) -> Sourc
         raise MemError(f"There is no file or folder {path}.", "Check its spelling.")
     source = Source(path, external)
     if source not in list_sources(project):
-        _change(project, source, lambda paths: paths.append(path))
+        _set_listed(project, source, listed=True)
     return source
 
 
 def remove_source(project: Project, typed: str) -> Source:
     sources = list_sources(project)
-    named = [source for source in sources if source.path in (typed, _real(typed))]
-    named = named or [source for source in sources if source.path == clean_path(typed, "source")]
+    relative = typed.replace("\\", "/")
+    spellings = (typed, _real(typed), normpath(f"{project.here}/{relative}"), normpath(relative))
+    named = [source for spelling in spellings for source in sources if source.path == spelling]
     if not named:
         raise MemError(f"{typed} is not a source.", "See them with: mem source list")
-    _change(project, named[0], lambda paths: paths.remove(named[0].path))
+    _set_listed(project, named[0], listed=False)
     return named[0]
 
 
@@ -52,11 +54,15 @@ def _real(typed: str) -> str:
     return os.path.realpath(os.path.expanduser(typed))
 
 
-def _change(project: Project, source: Source, change: Callable[[list[str]], None]) -> None:
+def _set_listed(project: Project, source: Source, *, listed: bool) -> None:
     def edit(settings: MutableMapping[str, Any]) -> None:
         settings.setdefault("version", VERSION)
         settings.setdefault("sources", [])
-        change(settings["sources"])
+        paths = settings["sources"]  # Read under the lock: another process may have come first.
+        if listed and source.path not in paths:
+            paths.append(source.path)
+        while not listed and source.path in paths:
+            paths.remove(source.path)
 
     if source.external:
         with editing_state(project.state_file) as state:

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from indexer.analysis import analyse
 from indexer.corpus import Corpus, Progress
 from indexer.entries import Entry
 from indexer.errors import BusyError, MemError
-from indexer.text import clip, one_line
+from indexer.text import clip, one_line, well_formed
 from recall.entries.catalog import memory_files
 from recall.project.root import Project
 
@@ -15,18 +16,19 @@ class View(NamedTuple):
     project: Project
     corpus: Corpus
     warnings: list[str]
+    index_failure: MemError | None = None  # Why the files were read without the index.
 
     def entries(self, types: Collection[str] = ()) -> list[Entry]:
         return self.corpus.find("type", types) if types else list(self.corpus.entries())
 
     def entry(self, reference: str) -> Entry:
         """The entry with this id, this exact heading or this id prefix."""
-        reference = reference.strip()
+        reference = well_formed(reference).strip()
         found = (
             self.corpus.find("id", [reference.lower()])[:1]
             or self.corpus.find("title", [reference])
+            or self._with_undated_title(reference)
             or self.corpus.with_id_prefix(reference.lower() if reference else "-")
-            or [entry for entry in self.corpus.entries() if undated(entry.title) == reference]
         )
         if len(found) == 1:
             return found[0]
@@ -37,6 +39,12 @@ class View(NamedTuple):
             )
         choices = "; ".join(f"{entry.id} ({clip(one_line(entry.title), 60)})" for entry in found[:5])
         raise MemError(f"{reference!r} fits {len(found)} entries.", f"Use one of their ids: {choices}")
+
+    def _with_undated_title(self, title: str) -> list[Entry]:
+        # `cafe` may be a heading or an id prefix. The index says if it is worth reading every entry.
+        if not all(map(self.corpus.frequency, analyse(title).split())):
+            return []
+        return [entry for entry in self.corpus.entries() if undated(entry.title) == title]
 
 
 def undated(title: str) -> str:
@@ -56,18 +64,19 @@ def open_view(
     warnings: list[str] = []
     files = memory_files(project, warnings)
     corpus: Corpus | None = None
+    failure = None
     if files and not no_index:
         try:
             corpus = project.index.sync(files, rebuild=rebuild, hurried=hurried, progress=progress)
         except MemError as error:
             if hurried:
                 raise BusyError(error.cause, error.remedy) from error
+            failure = MemError(error.cause, "Set MEM_CACHE_DIR to a folder that can be written.")
             warnings.append(
-                f"{error.cause} The files were read without an index, which is slower. "
-                "Set MEM_CACHE_DIR to a folder that can be written."
+                f"{error.cause} The files were read without an index, which is slower. {failure.remedy}"
             )
     if corpus is None:
         from indexer.unindexed import UnindexedCorpus
 
         corpus = UnindexedCorpus.read(files)
-    return View(project, corpus, warnings + corpus.warnings)
+    return View(project, corpus, warnings + corpus.warnings, failure)

@@ -40,7 +40,10 @@ def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) ->
 
 def read_settings(project: Project) -> dict[str, Any]:
     settings = read_toml(project.path(SETTINGS))
-    check_version(settings.get("version", VERSION), VERSION, SETTINGS)
+    version = settings.get("version", VERSION)
+    if type(version) is not int:
+        raise MemError(f"`version` in {SETTINGS} is not a whole number.", f"Write: version = {VERSION}")
+    check_version(version, VERSION, SETTINGS)
     return settings
 
 

@@ -11,5 +11,7 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: Arguments) -> Reply:
     view = view_of(arguments, rebuild=arguments.rebuild)
+    if view.index_failure:
+        raise view.index_failure
     line = f"Indexed {counted(view.corpus.size, 'entry', 'entries')}."
     return Reply({"entries": view.corpus.size, "warnings": view.warnings}, [line], view.warnings)

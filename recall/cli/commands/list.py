@@ -1,7 +1,7 @@
 from indexer.text import clip, one_line
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply, listing
-from recall.cli.shared import status_label, view_of
+from recall.cli.shared import absent_types, status_label, view_of
 from recall.entries.details import describe_entries
 from recall.search.request import comma_separated
 
@@ -13,7 +13,8 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: Arguments) -> Reply:
     view = view_of(arguments)
-    rows, warnings = describe_entries(view, view.entries(comma_separated(arguments.type)))
+    types = comma_separated(arguments.type)
+    rows, warnings = describe_entries(view, view.entries(types))
     lines: list[Line] = []
     for position, row in enumerate(rows):
         if position == 0 or row.source_file != rows[position - 1].source_file:
@@ -22,6 +23,6 @@ def run(arguments: Arguments) -> Reply:
         lines.append(
             ["  ", (row.id, "cyan"), (f" {row.line:>5}  ", "dim"), status_label(row.standing), f" {title}"]
         )
-    return Reply(
-        listing(rows, warnings), lines or ["No entries. Add one with: mem remember lesson TITLE"], warnings
-    )
+    if not rows:
+        lines += absent_types(view, types) or ["No entries. Add one with: mem remember lesson TITLE"]
+    return Reply(listing(rows, warnings), lines, warnings)

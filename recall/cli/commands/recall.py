@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from indexer.analysis import analyse
 from indexer.passages import matching_spans
-from indexer.text import clip, one_line
+from indexer.text import clip, one_line, well_formed
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
-from recall.cli.shared import explain_verdict, status_label, view_of
+from recall.cli.shared import absent_types, explain_verdict, status_label, view_of
 from recall.entries.view import View
 from recall.formats import counted
 from recall.search import engine
@@ -38,7 +38,7 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: Arguments) -> Reply:
     request = Request(
-        query=" ".join(arguments.query),
+        query=well_formed(" ".join(arguments.query)),
         ranking=arguments.ranking,
         context_scope=comma_separated(arguments.context_scope),
         types=comma_separated(arguments.type),
@@ -48,10 +48,10 @@ def run(arguments: Arguments) -> Reply:
     request.check()
     view = view_of(arguments, no_index=arguments.no_index)
     found = engine.recall(view, request)
-    return Reply(found, _lines(view, found), found.warnings)
+    return Reply(found, _lines(view, found, request.types), found.warnings)
 
 
-def _lines(view: View, found: Found) -> Iterator[Line]:
+def _lines(view: View, found: Found, types: tuple[str, ...] = ()) -> Iterator[Line]:
     terms = frozenset(analyse(found.query).split())
     for hit, status in zip(found.results, _statuses(view, found), strict=True):
         # The status comes first, so that no title can pass for one.
@@ -63,8 +63,9 @@ def _lines(view: View, found: Found) -> Iterator[Line]:
             yield f"    replaced by: {', '.join(hit.superseded_by)}"
         yield from _explanation(hit)
         yield ""
-    if not found.results:
+    if not found.results and not found.withheld:
         yield f"No hits among {counted(view.corpus.size, 'entry', 'entries')}."
+        yield from absent_types(view, types)
     if found.withheld:
         yield [(f"Withheld: {len(found.withheld)}", "bold")]
     for entry in found.withheld[:_WITHHELD_SHOWN]:
