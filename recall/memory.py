@@ -63,17 +63,18 @@ class Memory:
         entry: str,
         command: Sequence[str],
         *,
-        scope: Sequence[str],
+        scope: Sequence[str] = (),
         guards: Sequence[str] = (),
+        since: str | None = None,
         timeout: float | None = None,
     ) -> str:
         """Run `command` and, if it passes, tie the result to the entry. Returns the receipt's id."""
-        from recall.evidence.attempts import plan_task
-        from recall.evidence.checks import typed_check
+        from recall.evidence.planning import plan_task
         from recall.evidence.receipts import prove
+        from recall.evidence.trust import typed_check
 
         view = open_view(self._project)
         found = view.entry(entry)
         check = typed_check(self._project, command, timeout)
-        task = plan_task(self._project, f"prove-{found.id}", scope, guards, check, command)
+        task = plan_task(self._project, f"prove-{found.id}", check, scope, guards, since=since)
         return str(prove(view, found, task)["id"])

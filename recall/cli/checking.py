@@ -1,41 +1,51 @@
 """What `verify` and `prove` share: their flags, and showing a check's run."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from recall.cli.parser import Arguments, Parser, UsageError
 from recall.cli.reply import tell
-from recall.evidence.attempts import LOCAL_RUN, AttemptFailedError, Task, plan_task
-from recall.evidence.checks import DEFAULT_TIMEOUT, typed_check
-from recall.formats import list_some
+from recall.evidence.attempts import LOCAL_RUN, AttemptFailedError, Task
+from recall.evidence.checks import DEFAULT_TIMEOUT
+from recall.evidence.planning import plan_task
+from recall.evidence.trust import chosen_check, typed_check
 
 
 def add_check_flags(parser: Parser) -> None:
-    parser.repeated("--scope", "TARGET", "the code that this is about: a file or a folder")
+    parser.repeated("--scope", "TARGET", "a file, folder or FILE::Symbol (default: the code you have changed)")
     parser.repeated("--guard", "TARGET", "a test that proves it; one named in the command counts anyway")
+    parser.add_argument("--since", metavar="REF", help="take scope and guards from the change since this commit")
+    parser.add_argument("--check", metavar="NAME", help="run this check from config.toml, not a -- COMMAND")
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help=f"(default: {DEFAULT_TIMEOUT})")
     parser.takes_command()
 
 
 def task_of(arguments: Arguments, task_id: str, run_id: str = LOCAL_RUN) -> Task:
-    if not arguments.command:
-        raise UsageError("There is no check to run.", "End the line with: -- COMMAND")
-    check = typed_check(arguments.project, arguments.command, arguments.timeout)
-    return plan_task(
-        arguments.project, task_id, arguments.scope, arguments.guard, check, arguments.command, run_id
-    )
+    project = arguments.project
+    if bool(arguments.command) == bool(arguments.check):
+        raise UsageError("Give exactly one check to run.", "End the line with -- COMMAND, or give --check NAME.")
+    if arguments.since and arguments.scope:
+        raise UsageError("--since chooses the scope, and so does --scope.", "Give only one of them.")
+    if arguments.check:
+        check = chosen_check(project, arguments.check, arguments.timeout)
+    else:
+        check = typed_check(project, arguments.command, arguments.timeout)
+    return plan_task(project, task_id, check, arguments.scope, arguments.guard, since=arguments.since, run_id=run_id)
 
 
 @contextmanager
 def showing_run(arguments: Arguments, task: Task) -> Iterator[None]:
-    if getattr(arguments, "json", False):
+    if hasattr(arguments, "json"):
         yield
         return
-    tell(("scope:   ", "dim"), list_some(task.scope, 12))
-    tell(("guards:  ", "dim"), list_some(task.guards, 12) or "none")
-    tell(("running: ", "dim"), " ".join(task.command))
+    tell(("running: ", "dim"), shlex.join(task.command))
     try:
         yield
     except AttemptFailedError as error:
         tell(error.attempt["output"])
         raise
+
+
+def describe_task(task: Task) -> list[str]:
+    return [f"  scope: {target}" for target in task.scope] + [f"  guard: {target}" for target in task.guards]

@@ -55,9 +55,7 @@ class Parser(argparse.ArgumentParser):
         if examples:
             self.epilog = "examples:\n" + "\n".join(f"  {example}" for example in examples)
 
-    def action(
-        self, name: str, run: Callable[[Arguments], "Reply"], summary: str, *examples: str
-    ) -> "Parser":
+    def action(self, name: str, run: Callable[[Arguments], "Reply"], summary: str, *examples: str) -> "Parser":
         """A second word, as in `mem source add`."""
         if self._subparsers_action is None:
             self._subparsers_action = self.add_subparsers(metavar="ACTION", required=True, prog=self.prog)

@@ -17,6 +17,7 @@ _GROUPS = {
         "remember": "Record a decision, lesson or pattern",
         "recall": "Find the entries that bear on some words",
         "prove": "Back an entry with a check that passes",
+        "recheck": "Run checks again, to renew or refute receipts whose code has changed",
     },
     "Entries": {
         "init": "Create this project's memory",
@@ -27,6 +28,7 @@ _GROUPS = {
     },
     "Evidence": {
         "outcomes": "Explain each receipt: whether it counts, and what to do if not",
+        "trust": "Approve the checks that came with this project",
         "verify": "Run a task's check and record the attempt",
         "accept": "Accept a task's last attempt",
         "observe": "Tie an accepted attempt to an entry",
@@ -36,7 +38,7 @@ COMMANDS = {name: Command(group, text) for group, listed in _GROUPS.items() for 
 
 _EXAMPLES = (
     'mem remember lesson "Copy cached values" --body "Callers changed the shared list."',
-    'mem prove "Copy cached values" --scope src/cache.py -- pytest tests/test_cache.py',
+    'mem prove "Copy cached values" -- pytest tests/test_cache.py',
     "mem recall cache values --ranking evidence",
 )
 
@@ -61,10 +63,6 @@ def unknown_command(name: str) -> UsageError:
     from difflib import get_close_matches
 
     if name.startswith("-"):
-        return UsageError(
-            f"{name} comes before the command.", "Write flags after it: mem recall WORDS --json"
-        )
+        return UsageError(f"{name} comes before the command.", "Write flags after it: mem recall WORDS --json")
     near = get_close_matches(name, COMMANDS, n=1)
-    return UsageError(
-        f"There is no command {name!r}.", f"Did you mean: mem {near[0]}" if near else "See: mem --help"
-    )
+    return UsageError(f"There is no command {name!r}.", f"Did you mean: mem {near[0]}" if near else "See: mem --help")

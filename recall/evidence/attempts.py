@@ -1,7 +1,5 @@
 """Attempts: running a task's check between two sets of hashes, and accepting the result."""
 
-import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from indexer.errors import MemError
@@ -9,13 +7,10 @@ from indexer.lock import locked
 from recall.entries.templates import prepare_for_git
 from recall.evidence.checkout import Checkout
 from recall.evidence.checks import Check
-from recall.evidence.guards import guards_named_in
 from recall.evidence.portable import portable_output
-from recall.evidence.records import Records
+from recall.evidence.records import DAMAGED, Records
 from recall.evidence.runner import Run, run_command
-from recall.evidence.targets import split_target, typed_target
 from recall.formats import Json, list_some
-from recall.project.files import is_code
 from recall.project.root import MEMORY, Project
 
 LOCAL_RUN = "local"
@@ -28,11 +23,13 @@ class Task(NamedTuple):
     guards: list[str]
     check: Check
     command: list[str]  # As it is run on this machine.
+    renames: dict[str, str]  # Where the files that the recorded command names have moved.
 
 
 class Snapshot(NamedTuple):
     scope: dict[str, str]
     guards: dict[str, str]
+    twins: list[str]
 
 
 class AttemptFailedError(MemError):
@@ -40,26 +37,6 @@ class AttemptFailedError(MemError):
         super().__init__(*explain_failure(attempt))
         self.attempt = attempt
         self.details = {"written": attempt}
-
-
-def plan_task(
-    project: Project,
-    task_id: str,
-    scope: Sequence[str],
-    guards: Sequence[str],
-    check: Check,
-    command: Sequence[str],
-    run_id: str = LOCAL_RUN,
-) -> Task:
-    for name in (run_id, task_id):
-        if not re.fullmatch(r"\w[\w.-]{0,99}", name):
-            raise MemError(f"{name!r} cannot name a run or a task.", "Use letters, digits, dots and dashes.")
-    if not scope:
-        raise MemError("There is no scope.", "Name the code that this is about: --scope src/cache.py")
-    scope = sorted({_existing(project, typed, "scope") for typed in scope})
-    guards = sorted({_existing(project, typed, "guard") for typed in guards})
-    guards += guards_named_in(project, command, check.cwd, scope + guards)
-    return Task(run_id, task_id, scope, guards, check, list(command))
 
 
 def verify(project: Project, task: Task) -> Json:
@@ -74,7 +51,8 @@ def verify(project: Project, task: Task) -> Json:
 
 def take_snapshot(project: Project, task: Task) -> Snapshot:
     checkout = Checkout(project)
-    return Snapshot(checkout.hashes(task.scope), checkout.hashes(task.guards))
+    scope, guards = checkout.hashes(task.scope), checkout.hashes(task.guards)
+    return Snapshot(scope, guards, checkout.twins(scope | guards))
 
 
 def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> Json:
@@ -86,7 +64,8 @@ def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> 
         "guards": task.guards,
         "scopeHashes": before.scope,
         "guardHashes": before.guards,
-        "twins": [],
+        "twins": before.twins,
+        "renames": task.renames,
         "status": run.status,
         "exitCode": run.exit_code,
         "durationMs": run.milliseconds,
@@ -108,6 +87,9 @@ def last_attempt(records: Records, run_id: str, task_id: str) -> Json | None:
 
 def sound_attempt(project: Project, records: Records, run_id: str, task_id: str) -> Json:
     """The task's last attempt, if it passed and is still current."""
+    for _, kind, subject, _, problem in records.headings:
+        if kind == DAMAGED and subject == f"{run_id}/{task_id}":
+            raise MemError(f"An attempt at {task_id} is damaged: {problem}", "Restore it from git, or delete it.")
     attempt = last_attempt(records, run_id, task_id)
     again = f"Run: mem verify {task_id} --scope PATH -- COMMAND"
     if attempt is None:
@@ -115,9 +97,7 @@ def sound_attempt(project: Project, records: Records, run_id: str, task_id: str)
     if attempt["status"] != "passed":
         raise MemError(f"The last attempt at {task_id} failed. {explain_failure(attempt)[0]}", again)
     if changed := Checkout(project).drift(attempt).changed:
-        raise MemError(
-            f"The last attempt at {task_id} is outdated: {list_some(changed)} changed since.", again
-        )
+        raise MemError(f"The last attempt at {task_id} is outdated: {list_some(changed)} changed since.", again)
     return attempt
 
 
@@ -145,15 +125,3 @@ def explain_failure(attempt: Json) -> tuple[str, str]:
         cause = f"{list_some(attempt.get('changed', []))} changed while the check ran."
         return cause, "Run it again, or have git ignore what the check writes."
     return f"The check failed with exit status {attempt.get('exitCode')}.", "Make it pass, then try again."
-
-
-def _existing(project: Project, typed: str, what: str) -> str:
-    target = typed_target(project, typed, what)
-    path = split_target(target)[0]
-    if not is_code(path):
-        raise MemError(f"The {what} {path} is not code: it is memory, or a tool's cache.", "Name the code.")
-    if not project.path(path).exists():
-        raise MemError(f"The {what} {path} does not exist.", "Give a path from the project's root.")
-    if not Checkout(project).hashes([target]):
-        raise MemError(f"The {what} {target} holds no file that can be read and that git does not ignore.")
-    return target

@@ -1,12 +1,17 @@
 """The code as it is now, and how it differs from what an attempt recorded."""
 
 import os
+import posixpath
 from collections.abc import Container, Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from indexer.errors import MemError
+from indexer.storage import read_bytes
 from recall.evidence.hashes import FileHashes
-from recall.evidence.targets import clean_target
+from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, Outlines
+from recall.evidence.symbols.languages import language_of
+from recall.evidence.targets import clean_target, join_target, split_target
 from recall.formats import Json
 from recall.project.files import code_files
 from recall.project.root import Project
@@ -17,6 +22,7 @@ MAX_FILES = 20_000
 class Drift(NamedTuple):
     scope: list[str]  # What was changed, added or removed.
     guards: list[str]
+    moved: dict[str, str]  # What is unchanged, but somewhere else.
 
     @property
     def changed(self) -> list[str]:
@@ -29,31 +35,87 @@ class Checkout:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._files = FileHashes(project)
+        self.outlines = Outlines(project, self._files)
         self._listings: dict[str, list[str]] = {}
+        self._holders: dict[str, list[str]] = {}
 
     def hashes(self, targets: Iterable[str], expected: Container[str] = ()) -> dict[str, str]:
-        """A hash for each file that the targets cover. What is missing has none."""
+        """A hash for each file and symbol that the targets cover. What is missing has none."""
         paths: list[str] = []
+        symbols = {}
         for target in targets:
-            paths += self._listing(clean_target(target, "scope"), expected)
+            path, symbol = split_target(clean_target(target, "scope"))
+            if not symbol:
+                paths += self._listing(path, expected)
+            elif found := self.outlines.hash_of(path, symbol):
+                symbols[target] = found
         if len(paths) > MAX_FILES:
             raise MemError(
                 f"The scope holds {len(paths):,} files, past the limit of {MAX_FILES:,}.",
                 "Name only the code that the entry is about.",
             )
-        return self._files.of_many(sorted(paths))
+        return self._files.of_many(sorted(paths)) | symbols
 
     def drift(self, attempt: Json) -> Drift:
-        return Drift(
-            self._changed(attempt["scope"], attempt["scopeHashes"]),
-            self._changed(attempt["guards"], attempt["guardHashes"]),
-        )
+        scope, scope_moves = self._compare(attempt["scope"], attempt["scopeHashes"], attempt["twins"])
+        guards, guard_moves = self._compare(attempt["guards"], attempt["guardHashes"], attempt["twins"])
+        return Drift(scope, guards, scope_moves | guard_moves)
 
-    def _changed(self, targets: list[str], recorded: Mapping[str, str]) -> list[str]:
+    def twins(self, hashes: Mapping[str, str]) -> list[str]:
+        """What has an exact copy elsewhere already. If it goes, the copy is not where it went."""
+        return [key for key, found in hashes.items() if self._destinations(key, found)]
+
+    def _compare(
+        self, targets: list[str], recorded: Mapping[str, str], twins: list[str]
+    ) -> tuple[list[str], dict[str, str]]:
         current = self.hashes(targets, recorded)
-        return sorted(
-            key for key in recorded.keys() | current.keys() if recorded.get(key) != current.get(key)
-        )
+        moved = {}
+        for key in recorded.keys() - current.keys() - set(twins):
+            if len(found := self._destinations(key, recorded[key])) == 1:
+                moved[key] = found[0]
+        different = {key for key in recorded.keys() | current.keys() if recorded.get(key) != current.get(key)}
+        return sorted(different - moved.keys() - set(moved.values())), moved
+
+    def _destinations(self, key: str, wanted: str) -> list[str]:
+        """Other places that hold exactly this file or symbol."""
+        path, symbol = split_target(key)
+        if symbol:
+            holders = [other for other in self._files_naming(symbol) if other != path]
+            return [join_target(at, symbol) for at in holders if self.outlines.hash_of(at, symbol) == wanted]
+        suffix = posixpath.splitext(path)[1]
+        if suffix not in self._paths_by_hash:
+            alike = [other for other in self._all_files if posixpath.splitext(other)[1] == suffix]
+            by_hash = self._paths_by_hash.setdefault(suffix, {})
+            for other, found in self._files.of_many(alike).items():
+                by_hash.setdefault(found, []).append(other)
+        return [other for other in self._paths_by_hash[suffix].get(wanted, ()) if other != path]
+
+    def _files_naming(self, symbol: str) -> list[str]:
+        """The source files worth parsing in search of a symbol."""
+        if symbol not in self._holders:
+            words = [word.encode(errors="replace") for word in symbol.split(".")]
+            sources = self._sources.items()
+            self._holders[symbol] = [path for path, data in sources if all(word in data for word in words)]
+        return self._holders[symbol]
+
+    @cached_property
+    def _sources(self) -> dict[str, bytes]:
+        sources = {}
+        for path in filter(language_of, self._all_files):
+            try:
+                if not os.path.islink(full := f"{self.project.root}/{path}"):
+                    sources[path] = read_bytes(full, MAX_SOURCE_BYTES)
+            except (OSError, MemError):
+                continue
+        return sources
+
+    @cached_property
+    def _all_files(self) -> list[str]:
+        return code_files(self.project)
+
+    @cached_property
+    def _paths_by_hash(self) -> dict[str, dict[str, list[str]]]:
+        return {}
 
     def _listing(self, path: str, expected: Container[str]) -> list[str]:
         if not os.path.isdir(self.project.path(path)):

@@ -6,21 +6,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from indexer.errors import MemError
+from recall.evidence.checkout import Checkout
 from recall.evidence.targets import clean_target, overlap, split_target
 from recall.project.files import is_code
 from recall.project.git import git
 from recall.project.root import Project
 
 
-def guards_named_in(project: Project, command: Sequence[str], cwd: str, covered: Sequence[str]) -> list[str]:
+def guards_named_in(checkout: Checkout, command: Sequence[str], cwd: str, covered: Sequence[str]) -> list[str]:
     """Each file or test in the command that the scope and the other guards leave untouched."""
+    project = checkout.project
     guards: list[str] = []
     for spelling in _spellings(command):
         path, separator, symbol = spelling.partition("::")
         with suppress(MemError, ValueError, OSError):
             relative = os.path.relpath(project.root / cwd / path, project.root)
             target = clean_target(relative + separator + symbol, "guard")
-            if _is_own_file(project, split_target(target)[0]) and not overlap([target], [*covered, *guards]):
+            path = split_target(target)[0]
+            if not _is_own_file(project, path):
+                continue
+            target = target if checkout.hashes([target]) else path  # An inherited test has no symbol.
+            if not overlap([target], [*covered, *guards]):
                 guards.append(target)
     return guards
 

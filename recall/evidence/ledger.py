@@ -60,9 +60,7 @@ class Ledger:
         prefix = reference.strip().lower()
         found = [receipt for receipt in self.receipts.values() if prefix and receipt.id.startswith(prefix)]
         if len(found) != 1:
-            cause = (
-                f"{reference!r} fits {len(found)} receipts." if found else f"Unknown receipt {reference!r}."
-            )
+            cause = f"{reference!r} fits {len(found)} receipts." if found else f"Unknown receipt {reference!r}."
             raise MemError(cause, "See their ids with: mem outcomes")
         return found[0]
 

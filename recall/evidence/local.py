@@ -1,14 +1,19 @@
 """Receipts of attempts that `mem` ran itself."""
 
+from collections import defaultdict
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from indexer.entries import Entry
 from indexer.errors import MemError
-from recall.evidence.checkout import Checkout
 from recall.evidence.records import DAMAGED, Records
-from recall.evidence.verdicts import STALE_ENTRY, STALE_SOURCE, Receipt, Verdict, unavailable
+from recall.evidence.verdicts import REFUTED, STALE_ENTRY, STALE_SOURCE, Receipt, Verdict, unavailable
 from recall.formats import Json
-from recall.project.root import Project
+from recall.project.root import EVIDENCE, Project
+
+if TYPE_CHECKING:
+    from recall.evidence.checkout import Checkout
+    from recall.evidence.history import History
 
 LOCAL = "local"
 
@@ -17,37 +22,58 @@ class LocalReceipts:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.records = Records(project)
-        self.receipts: list[Receipt] = []
         self.warnings: list[str] = []
-        for record_id, kind, _, facts, problem in self.records.headings:
+        self._rechecks: dict[str, list[str]] = defaultdict(list)
+        self._damaged_refutations: dict[str, str] = {}
+        receipts: dict[str, Receipt] = {}
+        reaffirmed = []
+        for record_id, kind, subject, facts, problem in self.records.headings:
             if kind == DAMAGED:
                 self.warnings.append(f"{problem} It gives no boost. Restore it from git, or delete it.")
-            if facts:
-                entry_id, file, heading, body_hash, supersedes, contradicts = facts
-                self.receipts.append(
-                    Receipt(
-                        record_id, LOCAL, file, heading, supersedes, contradicts, (entry_id,), (body_hash,)
-                    )
+                self._damaged_refutations[subject] = record_id
+            elif kind in ("renewal", "refutation", "clearance"):
+                self._rechecks[subject].append(record_id)
+            if facts and kind == "renewal":
+                reaffirmed.append((subject, facts[0], facts[3]))
+            elif facts:
+                entry_id, file, heading, body, supersedes, contradicts = facts
+                receipts[record_id] = Receipt(
+                    record_id, LOCAL, file, heading, supersedes, contradicts, (entry_id,), (body,)
                 )
+        for receipt_id, entry_id, body in reaffirmed:  # The entry may have been reworded since the receipt.
+            if (was := receipts.get(receipt_id)) and not (entry_id in was.entry_ids and body in was.body_hashes):
+                ids, bodies = (*was.entry_ids, entry_id), (*was.body_hashes, body)
+                receipts[receipt_id] = was._replace(entry_ids=ids, body_hashes=bodies)
+        self.receipts = list(receipts.values())
 
     @cached_property
-    def checkout(self) -> Checkout:
+    def checkout(self) -> "Checkout":
+        from recall.evidence.checkout import Checkout
+
         return Checkout(self._project)
 
     def record(self, receipt: Receipt) -> Json:
         return self.records.read(receipt.id, "receipt")
 
+    def history(self, receipt: Receipt) -> "History":
+        from recall.evidence.history import History
+
+        if damaged := self._damaged_refutations.get(receipt.id):
+            raise MemError(f"A refutation of it is damaged: {EVIDENCE}/{damaged}.json")
+        return History.read(self.records, self.checkout, self.record(receipt), self._rechecks[receipt.id])
+
     def judge(self, receipt: Receipt, entry: Entry | None) -> Verdict:
-        record = self.record(receipt)
-        attempt = self.records.read(record["attemptId"], "attempt")
-        acceptance = self.records.read(record["acceptanceId"], "acceptance")
-        if attempt["status"] != "passed" or acceptance["attemptId"] != attempt["id"]:
-            raise MemError("Its attempt did not pass, or was not accepted.")
+        history = self.history(receipt)
         if entry is None:
             return unavailable(f"Its entry is no longer in {receipt.file}.", remedy="Restore the entry.")
-        remedy = f"mem prove {entry.id} --scope PATH -- COMMAND"
-        if entry.text_hash != record["memory"]["textSha256"]:
-            return Verdict(STALE_ENTRY, (entry.file,), remedy)
-        if changed := self.checkout.drift(attempt).changed:
-            return Verdict(STALE_SOURCE, tuple(changed), remedy)
+        basis = history.basis(entry)
+        changed = tuple(basis.drift.changed)
+        recheck, reaffirm = f"mem recheck {receipt.id[:8]}", f"mem recheck --reaffirm {receipt.id[:8]}"
+        if history.is_refuted:
+            return Verdict(REFUTED, changed, recheck)
+        if basis.text_hash != entry.text_hash:
+            return Verdict(STALE_ENTRY, (entry.file,), reaffirm)
+        if changed:
+            can_renew = basis.attempt["guards"] and not basis.drift.guards
+            return Verdict(STALE_SOURCE, changed, recheck if can_renew else reaffirm)
         return Verdict()

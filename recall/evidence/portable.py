@@ -5,41 +5,53 @@ import re
 import socket
 from pathlib import Path
 
-from indexer.secrets import mask
+from indexer.secrets import MASK, mask
 from indexer.text import unify_newlines
 
 ROOT = "<root>"
 LOCAL = "<local>"
 MAX_STORED_OUTPUT = 4000
-_ABSOLUTE_PATH = re.compile(
-    r"(?:(?<![\w.>/~*)}-])|(?<=file://)|(?<=-[A-Za-z]))(?:[A-Za-z]:\\|/)[^\s\"',:;()<>]+"
-)
+_ABSOLUTE_PATH = re.compile(r"(?:(?<![\w.>/~*)}-])|(?<=file://)|(?<=-[A-Za-z]))(?:[A-Za-z]:\\|/)[^\s\"',:;()<>]+")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]")
 _SECRET_VARIABLE = re.compile(r"(?i)token|secret|passw|credential|api_?key|private_?key")
 
 
+def rooted_argument(argument: str, root: Path) -> str:
+    return re.sub(r"(?<![\w.-])" + re.escape(str(root)) + r"(?![\w.-])", ROOT, argument)
+
+
 def portable_argument(argument: str, root: Path) -> str:
     """`/home/a/venv/bin/python` becomes `<local>/python`, and a path in the project `<root>/...`."""
-    argument = re.sub(re.escape(str(root)) + r"(?![\w.-])", ROOT, argument)
+    argument = rooted_argument(argument, root)
     if os.path.isabs(argument) and os.path.exists(argument):  # Whole, so it may hold spaces.
-        return f"{LOCAL}/{os.path.basename(argument)}"
-    return _ABSOLUTE_PATH.sub(_without_folder, argument)
+        return _local_name(Path(argument))
+    argument = _ABSOLUTE_PATH.sub(_without_folder, argument)
+    host = socket.gethostname()
+    if len(host) > 1 and host != "localhost":
+        return re.sub(rf"(?<![\w./-]){re.escape(host)}(?![\w/-])", "<host>", argument)
+    return argument
 
 
 def portable_output(output: str, root: Path) -> str:
     output = _TERMINAL_CODES.sub("", unify_newlines(output))
-    for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_VARIABLE.search(name):
-            output = output.replace(value, "[masked]")
-    output = portable_argument(mask(output), root)
-    if len(host := socket.gethostname()) > 1 and host != "localhost":
-        output = re.sub(rf"(?<![\w.-]){re.escape(host)}(?![\w-])", "<host>", output)
-    output = output.strip()
+    for secret in secret_variables():
+        output = output.replace(secret, MASK)
+    output = portable_argument(mask(output), root).strip()
     return output if len(output) <= MAX_STORED_OUTPUT else "…" + output[1 - MAX_STORED_OUTPUT :]
+
+
+def secret_variables() -> list[str]:
+    """The values of environment variables whose names say that they are secret."""
+    named = (value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))
+    return [value for value in named if len(value) >= 8 and not os.path.exists(value)]
+
+
+def _local_name(path: Path) -> str:
+    return f"{LOCAL}/{'~' if path == Path.home() else path.name}"
 
 
 def _without_folder(match: re.Match[str]) -> str:
     path = Path(match[0])
     # `/api/users` in a test filter is no path of this machine.
     is_real = len(path.parts) > 1 and os.path.exists(Path(*path.parts[:2]))
-    return f"{LOCAL}/{path.name}" if is_real else match[0]
+    return _local_name(path) if is_real else match[0]

@@ -9,6 +9,7 @@ from recall.entries.view import View, undated
 from recall.evidence.attempts import Task, accept_attempt, sound_attempt, verify
 from recall.evidence.ledger import Ledger
 from recall.evidence.observation import Observation, checked_interpretation
+from recall.evidence.portable import portable_argument
 from recall.evidence.records import Records
 from recall.evidence.targets import clean_target, is_inside
 from recall.formats import Json
@@ -36,6 +37,8 @@ def observe(view: View, observation: Observation) -> Json:
         entry = _entry_under_heading(view, observation.file, observation.heading)
         scope = sorted({clean_target(target, "scope") for target in observation.scope})
         refuse_wider_scope(scope, attempt["scope"])
+        if missing := [target for target in scope if not ledger.local.checkout.hashes([target])]:
+            raise MemError(f"The scope {missing[0]} does not exist.", "Check its spelling.")
         links = resolve_links(ledger, observation.supersedes, observation.contradicts)
         return _write(records, entry, attempt, acceptances[0], scope, observation.interpretation, links)
 
@@ -63,20 +66,14 @@ def prove(
 def refuse_wider_scope(scope: Sequence[str], task_scope: Sequence[str]) -> None:
     for target in scope:
         if not any(is_inside(target, allowed) for allowed in task_scope):
-            raise MemError(
-                f"The scope {target} is wider than the task's.", f"Keep within: {', '.join(task_scope)}"
-            )
+            raise MemError(f"The scope {target} is wider than the task's.", f"Keep within: {', '.join(task_scope)}")
 
 
-def resolve_links(
-    ledger: Ledger, supersedes: Sequence[str], contradicts: Sequence[str]
-) -> dict[str, list[str]]:
+def resolve_links(ledger: Ledger, supersedes: Sequence[str], contradicts: Sequence[str]) -> dict[str, list[str]]:
     superseded = {ledger.receipt(reference).id for reference in supersedes}
     contradicted = {ledger.receipt(reference).id for reference in contradicts}
     if both := superseded & contradicted:
-        raise MemError(
-            f"The receipt {min(both)[:8]} cannot be both superseded and contradicted.", "Choose one."
-        )
+        raise MemError(f"The receipt {min(both)[:8]} cannot be both superseded and contradicted.", "Choose one.")
     return {"supersedes": sorted(superseded), "contradicts": sorted(contradicted)}
 
 
@@ -125,7 +122,7 @@ def _write(
         "taskId": attempt["taskId"],
         "attemptId": attempt["id"],
         "acceptanceId": acceptance["id"],
-        "interpretation": interpretation,
+        "interpretation": portable_argument(interpretation, records.project.root),
         "verification": _VERIFICATION,
     }
     return records.write("receipt", fields | links)

@@ -41,7 +41,7 @@ class Heading(NamedTuple):
 
 class Records:
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self.project = project
         self.folder = project.path(EVIDENCE)
 
     def write(self, kind: str, fields: Json) -> Json:
@@ -75,11 +75,9 @@ class Records:
                 signatures = {file.name: signature(file.stat(follow_symlinks=False)) for file in files}
         except (FileNotFoundError, NotADirectoryError):
             return []
-        cache = self._project.cache / "evidence"
+        cache = self.project.cache / "evidence"
         known: dict[str, tuple[Signature | None, Any]] = load_cached(cache, _CACHE_VERSION) or {}
-        changed = [
-            name for name, signed in signatures.items() if name not in known or known[name][0] != signed
-        ]
+        changed = [name for name, signed in signatures.items() if name not in known or known[name][0] != signed]
         for name in changed:
             signed = signatures[name] if is_settled(signatures[name]) else None
             known[name] = signed, tuple(self._heading(name.removesuffix(".json")))
@@ -104,23 +102,26 @@ class Records:
         try:
             record = self.read(record_id)
         except MemError as error:
-            return Heading(record_id, DAMAGED, "", self._salvage(record_id), error.cause)
+            return Heading(record_id, DAMAGED, *self._salvage(record_id), error.cause)
         kind = record["kind"]
         if kind == "attempt":
             return Heading(record_id, kind, f"{record['runId']}/{record['taskId']}", None, "")
-        subject = record.get("receiptId") or record.get("attemptId") or ""
-        return Heading(record_id, kind, subject, _receipt_facts(record) if kind == "receipt" else None, "")
+        subject = record["attemptId" if kind in ("acceptance", "receipt") else "receiptId"]
+        return Heading(record_id, kind, subject, _receipt_facts(record) if kind in ("receipt", "renewal") else None, "")
 
-    def _salvage(self, record_id: str) -> Any:
-        """A damaged receipt must not set free its entry, or what it superseded or contradicted."""
+    def _salvage(self, record_id: str) -> tuple[str, Any]:
+        """Its task, the receipt that it refuted, or its facts as a receipt: damage must set no entry free."""
         try:
             text = self._text(record_id)
         except MemError:
-            return None
+            return "", None
+        if '"attempt"' in text and (task := re.search(r'"runId":\s*"(.*?)",\s*"taskId":\s*"(.*?)"', text)):
+            return f"{task[1]}/{task[2]}", None
+        if about := re.search(r'"receiptId":\s*"([0-9a-f]{64})"', text):
+            return about[1] if '"refutation"' in text else "", None
         entry = re.search(r'"entryId":\s*"([0-9a-f]{12})"', text)
-        if not entry or '"receiptId"' in text:
-            return None
-        return entry[1], "", "", "", salvage_ids(text, "supersedes"), salvage_ids(text, "contradicts")
+        links = salvage_ids(text, "supersedes"), salvage_ids(text, "contradicts")
+        return "", (entry[1], "", "", "", *links) if entry else None
 
 
 def salvage_ids(text: str, key: str) -> tuple[str, ...]:
@@ -132,7 +133,7 @@ def salvage_ids(text: str, key: str) -> tuple[str, ...]:
 def _receipt_facts(record: Json) -> tuple[Any, ...]:
     memory = record["memory"]
     where = memory["entryId"], memory["file"], memory["heading"], memory["bodySha256"]
-    return *where, tuple(record["supersedes"]), tuple(record["contradicts"])
+    return *where, *(tuple(record[key]) if record["kind"] == "receipt" else () for key in ("supersedes", "contradicts"))
 
 
 def _hash(record: Json) -> str:

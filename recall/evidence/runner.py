@@ -1,6 +1,7 @@
 """Running a check: no shell, no input, a time limit that ends its children, and bounded output."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from typing import IO, NamedTuple
 from indexer.errors import describe
 
 _KEPT_BYTES = 64 * 1024
+_NO_SUCH_RUNNER = re.compile(r".{0,500}python[\w.]*: No module named [\w.]+")  # As after `python -m pytest`.
 
 
 class Run(NamedTuple):
@@ -53,6 +55,8 @@ def run_command(command: Sequence[str], folder: Path, timeout: float) -> Run:
     output = bytes(tail).decode(errors="replace")
     if len(tail) >= _KEPT_BYTES:  # The first line is cut short, and half a credential would escape masking.
         output = output.partition("\n")[2] or output.partition(" ")[2]
+    if status == "failed" and _NO_SUCH_RUNNER.fullmatch(output.strip()):
+        status = "not-started"
     return Run(status, exit_code, output, round((time.monotonic() - started) * 1000))
 
 

@@ -21,6 +21,7 @@ _SHAPES: dict[str, Any] = {
         "scopeHashes": {str: str},
         "guardHashes": {str: str},
         "twins": [str],
+        "renames": {str: str},
     },
     "acceptance": {"attemptId": str},
     "receipt": {
@@ -34,6 +35,7 @@ _SHAPES: dict[str, Any] = {
     },
     "renewal": {**_RESULT, "memory": _MEMORY},
     "refutation": _RESULT,
+    "clearance": _RESULT,
 }
 
 

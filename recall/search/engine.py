@@ -17,9 +17,7 @@ def recall(view: View, request: Request) -> Found:
     warnings = list(view.warnings)
     query = Query(request.query, [view.corpus])
     if not view.corpus.size:
-        warnings.append(
-            f"There are no entries in {view.project.root}. Add one with: mem remember lesson TITLE"
-        )
+        warnings.append(f"There are no entries in {view.project.root}. Add one with: mem remember lesson TITLE")
     elif not query.terms:
         warnings.append("The query has only punctuation or very common words. Add a more telling one.")
     ranked = _ranked(view, query, request)
@@ -84,4 +82,15 @@ def _weigh_evidence(
             hits = sorted(hits, key=lambda hit: -hit.score)[: request.limit]
         elif not is_full:
             withheld.append(to_withheld(scored.entry, *standing.withheld))
+    _note_removed_paths(view, hits, warnings)
     return hits, withheld
+
+
+def _note_removed_paths(view: View, hits: list[Hit], warnings: list[str]) -> None:
+    from recall.evidence.removed import RemovedPaths
+
+    removed = RemovedPaths(view.project)
+    for hit in hits:
+        if hit.evidence and not hit.evidence.receipt_ids:
+            hit.removed_paths = removed.in_text(hit.text) or None
+            warnings += [f"The entry {hit.id} names {gone}." for gone in hit.removed_paths or ()]

@@ -14,6 +14,15 @@ class Evidence:
 
 
 @dataclass(kw_only=True)
+class RemovedPath:
+    path: str
+    moved_to: str | None
+
+    def __str__(self) -> str:
+        return f"{self.path}, which " + (f"moved to {self.moved_to}" if self.moved_to else "was removed")
+
+
+@dataclass(kw_only=True)
 class Hit:
     id: str
     score: float
@@ -30,6 +39,7 @@ class Hit:
     evidence: Evidence | None = None  # Only in evidence ranking.
     superseded: bool | None = None  # Only in lexical ranking, which marks what the other withholds.
     superseded_by: list[str] | None = None
+    removed_paths: list[RemovedPath] | None = None  # Only in evidence ranking, for unverified hits.
     explain: dict[str, Any] | None = None
 
 

@@ -1,7 +1,8 @@
-from recall.cli.checking import add_check_flags, showing_run, task_of
+from recall.cli.checking import add_check_flags, describe_task, showing_run, task_of
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.cli.shared import view_of
+from recall.evidence.planning import NO_GUARD
 from recall.evidence.receipts import prove
 
 
@@ -11,7 +12,11 @@ def configure(parser: Parser) -> None:
     parser.repeated("--supersedes", "RECEIPT", "a receipt that this one replaces")
     parser.repeated("--contradicts", "RECEIPT", "a receipt that disagrees; both entries are then withheld")
     parser.add_argument("--interpretation", metavar="TEXT", help="what the outcome shows")
-    parser.runs(run, "mem prove 3fa9c2 --scope src/cache.py -- pytest tests/test_cache.py")
+    parser.runs(
+        run,
+        "mem prove 3fa9c2 -- pytest tests/test_cache.py",
+        "mem prove 3fa9c2 --scope src/cache.py::Lru.get --guard tests/test_cache.py::test_copy --check unit",
+    )
 
 
 def run(arguments: Arguments) -> Reply:
@@ -28,4 +33,5 @@ def run(arguments: Arguments) -> Reply:
             contradicts=arguments.contradicts,
         )
     line: Line = [("Proved", "green"), f" with receipt {receipt['id'][:8]}: {entry.title}"]
-    return Reply({"written": receipt, "warnings": view.warnings}, [line], view.warnings)
+    warnings = view.warnings + [NO_GUARD] * (not task.guards)
+    return Reply({"written": receipt, "warnings": warnings}, [line, *describe_task(task)], warnings)

@@ -1,4 +1,4 @@
-from recall.cli.checking import add_check_flags, showing_run, task_of
+from recall.cli.checking import add_check_flags, describe_task, showing_run, task_of
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.evidence.attempts import LOCAL_RUN, verify
@@ -17,4 +17,4 @@ def run(arguments: Arguments) -> Reply:
         attempt = verify(arguments.project, task)
     accept = f"mem accept {task.task_id}" + f" --run {task.run_id}" * (task.run_id != LOCAL_RUN)
     line: Line = [("Passed.", "green"), " Next: ", (accept, "cyan")]
-    return Reply({"written": attempt}, [line])
+    return Reply({"written": attempt}, [*describe_task(task), line])

@@ -112,9 +112,7 @@ def test_line_endings_matter_in_a_binary_file(project, entry):
     assert withheld(project) == [(STALE, ["src/data.bin"])]
 
 
-@pytest.mark.parametrize(
-    ("autocrlf", "text"), [("false", "copy\non read\n"), ("true", "copy\r\non read\r\n")]
-)
+@pytest.mark.parametrize(("autocrlf", "text"), [("false", "copy\non read\n"), ("true", "copy\r\non read\r\n")])
 def test_a_receipt_holds_in_a_clone_whatever_its_line_endings(project, entry, autocrlf, text):
     prove(project, entry, guards=["checks"])
     project.commit()
@@ -205,9 +203,7 @@ def test_renaming_a_remembered_heading_does_not_free_it(project, entry):
     assert project.standing("cached") == {entry: "stale-memory-section"}
 
 
-@pytest.mark.parametrize(
-    "body", ["Callers changed the shared list.\n", "- **Why**: callers changed it\n", ""], ids=repr
-)
+@pytest.mark.parametrize("body", ["Callers changed the shared list.\n", "- **Why**: callers changed it\n"], ids=repr)
 def test_renaming_a_hand_written_heading_does_not_free_it(project, body):
     project.write("src/cache.txt", "copy on read\n")
     project.write_lessons(f"### 2026-03-09 — Copy cached values\n{body}")

@@ -1,0 +1,205 @@
+"""Running receipts' checks again, to renew or refute them."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from indexer.entries import Entry
+from indexer.errors import MemError
+from indexer.lock import locked
+from recall.entries.view import View
+from recall.evidence import verdicts
+from recall.evidence.attempts import LOCAL_RUN, Snapshot, Task, explain_failure, record_attempt, take_snapshot
+from recall.evidence.checkout import Checkout
+from recall.evidence.checks import Check, checked_timeout, fill_placeholders, named_checks
+from recall.evidence.history import History, Step
+from recall.evidence.ledger import Ledger
+from recall.evidence.local import LOCAL
+from recall.evidence.portable import portable_output
+from recall.evidence.receipts import describe_entry
+from recall.evidence.runner import Run, run_command
+from recall.evidence.targets import is_inside, join_target, split_target
+from recall.evidence.trust import UntrustedError, current_check, trusted_command
+from recall.evidence.verdicts import Receipt
+from recall.formats import Json, list_some
+from recall.project.root import MEMORY
+
+_STALE = (verdicts.STALE_SOURCE, verdicts.STALE_ENTRY, verdicts.REFUTED)
+
+
+@dataclass
+class Rechecked:
+    id: str
+    ref: str
+    result: str  # renewed, current, refuted, needs-review, untrusted, not-run or skipped
+    detail: str = ""
+    remedy: str = ""
+    changed: list[str] = field(default_factory=list)
+    output: str | None = None
+
+    @property
+    def is_failure(self) -> bool:
+        return self.result in ("refuted", "untrusted", "not-run")
+
+
+class _Job(NamedTuple):
+    receipt: Receipt
+    entry: Entry
+    history: History
+    basis: Step
+    task: Task
+
+    def result(self, result: str, detail: str = "", remedy: str = "", output: str | None = None) -> Rechecked:
+        return Rechecked(self.receipt.id, self.entry.title, result, detail, remedy, self.basis.drift.changed, output)
+
+
+class Recheck:
+    def __init__(self, view: View, *, reaffirmed_by: str | None = None, timeout: float | None = None) -> None:
+        self._project = view.project
+        self.ledger = Ledger(view)
+        self._reaffirmed_by = reaffirmed_by
+        self._timeout = timeout and checked_timeout(timeout)
+
+    def run(
+        self,
+        references: Sequence[str] = (),
+        *,
+        everything: bool = False,
+        announce: Callable[[int, int, list[str]], None] | None = None,
+    ) -> list[Rechecked]:
+        """Recheck the named receipts, or else those that are stale. Each distinct command runs once."""
+        results = []
+        groups: dict[tuple[str, ...], list[_Job]] = defaultdict(list)
+        named = [self.ledger.receipt(reference) for reference in references]
+        for receipt in dict.fromkeys(named) or self.ledger.local.receipts:
+            planned = self._plan(receipt, named=bool(named), everything=everything)
+            if isinstance(planned, _Job):
+                groups[planned.task.check.cwd, *planned.task.command].append(planned)
+            elif planned:
+                results.append(planned)
+        for position, jobs in enumerate(groups.values(), 1):
+            task = jobs[0].task
+            if announce:
+                announce(position, len(groups), task.command)
+            snapshots = [take_snapshot(self._project, job.task) for job in jobs]
+            timeout = max(job.task.check.timeout for job in jobs)
+            run = run_command(task.command, self._project.path(task.check.cwd), timeout)
+            results += [self._conclude(job, before, run) for job, before in zip(jobs, snapshots, strict=True)]
+        return results
+
+    def _plan(self, receipt: Receipt, *, named: bool, everything: bool) -> _Job | Rechecked | None:
+        verdict, entry = self.ledger.verdict(receipt), self.ledger.entry_of(receipt)
+        if receipt.origin != LOCAL:
+            return Rechecked(receipt.id, receipt.heading, "skipped", "Nexus ran its check.", verdict.remedy)
+        if entry is None or verdict.reason not in (None, *_STALE):
+            if verdict.reason == verdicts.SUPERSEDED and not named:
+                return None
+            return Rechecked(receipt.id, receipt.heading, "skipped", str(verdict.reason), verdict.remedy)
+        if verdict.reason is None and not (named or everything):
+            return None
+        history = self.ledger.local.history(receipt)
+        basis = history.basis(entry)
+        checkout = self.ledger.local.checkout
+        guards = _followed(basis.attempt["guards"], basis)
+        gone = [guard for guard in guards if not checkout.hashes([guard])]
+        if gone and not self._reaffirmed_by:  # Its command would fail for want of the test, which shows nothing.
+            remedy = f"mem prove {entry.id} --supersedes {receipt.id[:8]} --scope PATH -- COMMAND"
+            detail = f"The guard {list_some(gone)} is gone."
+            return Rechecked(receipt.id, entry.title, "needs-review", detail, remedy, basis.drift.changed)
+        scope = sorted({_surviving(checkout, target) for target in _followed(basis.attempt["scope"], basis)})
+        try:
+            task = self._task(receipt, basis, scope, [guard for guard in guards if guard not in gone])
+        except MemError as error:
+            result = "untrusted" if isinstance(error, UntrustedError) else "not-run"
+            return Rechecked(receipt.id, entry.title, result, error.cause, error.remedy, basis.drift.changed)
+        return _Job(receipt, entry, history, basis, task)
+
+    def _task(self, receipt: Receipt, basis: Step, scope: list[str], guards: list[str]) -> Task:
+        check = Check.from_stored(basis.attempt["check"])
+        check = current_check(check, named_checks(self._project) if check.name else {})
+        check = check._replace(timeout=self._timeout or check.timeout)
+        self._project.path(check.cwd)
+        renames = basis.attempt["renames"]
+        for old, new in basis.drift.moved.items():
+            renames = {typed: new if now == old else now for typed, now in renames.items()} | {old: new}
+        command = [_renamed(word, check.cwd, renames) for word in trusted_command(self._project, check)]
+        command = fill_placeholders(command, scope, guards)
+        return Task(LOCAL_RUN, f"recheck-{receipt.id[:12]}", scope, guards, check, command, renames)
+
+    def _conclude(self, job: _Job, before: Snapshot, run: Run) -> Rechecked:
+        output = portable_output(run.output, self._project.root)
+        if run.status not in ("passed", "failed"):
+            cause, remedy = explain_failure({"status": run.status, "check": job.task.check.stored()})
+            return job.result("not-run", cause, remedy, output)
+        doubt = self._doubt(job)
+        if run.status == "failed":
+            kind = None if job.history.is_refuted else "refutation"
+            remedy = f"Mend the code, or replace the entry: mem remember ... --supersedes {job.entry.id}"
+            result = job.result("refuted", f"Its check failed with exit status {run.exit_code}.", remedy, output)
+        elif doubt and not self._reaffirmed_by:
+            kind = "clearance" if job.history.is_refuted else None
+            remedy = f"If the entry is still true: mem recheck --reaffirm {job.receipt.id[:8]}"
+            result = job.result("needs-review", f"Its check passed, but {doubt}.", remedy)
+        elif doubt or job.basis.drift.changed or job.history.is_refuted:
+            kind = "renewal"
+            result = job.result("renewed", f"Reaffirmed by {self._reaffirmed_by}." if doubt else "")
+        else:
+            kind, result = None, job.result("current")
+        if kind:
+            attempt = record_attempt(self._project, job.task, before, run)
+            if attempt["status"] != run.status:
+                return job.result("not-run", *explain_failure(attempt))
+            self._record(kind, job, attempt, self._reaffirmed_by if doubt else None)
+        return result
+
+    def _doubt(self, job: _Job) -> str | None:
+        """Why a pass would show nothing."""
+        if job.basis.text_hash != job.entry.text_hash:
+            return f"the entry has been edited, in {job.entry.file}:{job.entry.line}"
+        if job.basis.drift.guards:
+            return f"its guard has changed: {list_some(job.basis.drift.guards)}"
+        if job.basis.drift.scope and not job.task.guards:
+            return "it has no guard, so nothing shows that the check still tests the entry"
+        return None
+
+    def _record(self, kind: str, job: _Job, attempt: Json, reaffirmed_by: str | None) -> None:
+        fields: Json = {
+            "receiptId": job.receipt.id,
+            "attemptId": attempt["id"],
+            "sequence": job.history.sequence + 1,
+        }
+        if kind == "renewal":
+            fields |= {"memory": describe_entry(job.entry), "reaffirmedBy": reaffirmed_by}
+        with locked(self._project.path(MEMORY)):
+            self.ledger.local.records.write(kind, fields)
+
+
+def _followed(targets: Iterable[str], basis: Step) -> list[str]:
+    """The targets where they are now. What has left a folder is named by itself."""
+    moved = basis.drift.moved
+    stayed = [target for target in targets if target not in moved]
+    arrived = [new for old, new in moved.items() if any(is_inside(old, target) for target in targets)]
+    return stayed + [new for new in arrived if not any(is_inside(new, target) for target in stayed)]
+
+
+def _surviving(checkout: Checkout, target: str) -> str:
+    """What is gone could never change again, so what was around it is watched in its place."""
+    while target != "." and not checkout.hashes([target]):
+        path, symbol = split_target(target)
+        target = join_target(path, symbol.rpartition(".")[0]) if symbol else posixpath.dirname(path) or "."
+    return target
+
+
+def _renamed(word: str, cwd: str, renames: dict[str, str]) -> str:
+    """An argument that names a file or test that has moved, pointed at its new place."""
+    path, separator, rest = word.partition("::")
+    typed = posixpath.normpath(posixpath.join(cwd, path))
+    for old, new in renames.items():
+        (old_path, symbol), new_path = split_target(old), split_target(new)[0]
+        suffix = posixpath.splitext(old_path)[1]
+        is_meant = old_path == typed and (not rest or is_inside(f"::{rest.replace('::', '.')}", f"::{symbol}"))
+        if is_meant and suffix and new_path.endswith(suffix):
+            return f"./{posixpath.relpath(new_path, cwd)}{separator}{rest}"
+    return word

@@ -1,0 +1,1 @@
+"""Symbols: finding functions, classes and constants in source code, and hashing what they mean."""

@@ -1,0 +1,61 @@
+"""Outlines, kept outside the project so that a file is parsed only when its content is new."""
+
+from indexer.errors import MemError
+from indexer.storage import MIB, load_cached, read_bytes, save_cached
+from indexer.text import decode
+from recall.evidence.hashes import FileHashes, content_digest
+from recall.evidence.symbols.languages import language_of
+from recall.project.root import Project
+
+MAX_SOURCE_BYTES = 8 * MIB
+_CACHE_VERSION = 1
+
+Outline = dict[str, tuple[str, str]]
+
+
+class Outlines:
+    def __init__(self, project: Project, files: FileHashes) -> None:
+        self._project = project
+        self._files = files
+        self._seen: dict[str, Outline] = {}
+
+    def hash_of(self, path: str, symbol: str) -> str | None:
+        found = self.of(path).get(symbol)
+        return found[0] if found else None
+
+    def of(self, path: str) -> Outline:
+        """Empty if the file is missing, unreadable or in another language."""
+        if path not in self._seen:
+            content_hash = self._files.of(path)
+            try:
+                known = self._cached(path, content_hash) if content_hash else {}
+                if known is None:
+                    known = self.of_content(path, read_bytes(self._project.path(path), MAX_SOURCE_BYTES))
+            except (OSError, MemError):
+                known = {}
+            self._seen[path] = known
+        return self._seen[path]
+
+    def of_content(self, path: str, data: bytes) -> Outline:
+        """The outline that `path` has when it holds `data`."""
+        language, content_hash = language_of(path), content_digest(data)
+        known = self._cached(path, content_hash)
+        if language is None or known is not None:
+            return known or {}
+        from recall.evidence.symbols.outline import outline
+
+        parsed = outline(decode(data).text.encode(), language)
+        save_cached(self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION, parsed)
+        return parsed
+
+    def _cached(self, path: str, content_hash: str) -> Outline | None:
+        if language_of(path) is None:
+            return {}
+        cached: Outline | None = load_cached(
+            self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION
+        )
+        return cached
+
+
+def _name(path: str, content_hash: str) -> str:
+    return f"{content_hash[:32]}.{path.rpartition('.')[2]}"
