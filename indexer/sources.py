@@ -79,7 +79,5 @@ def find_files(
                     yield SourceFile(child_label, child.path, signature(child.stat()), reader)
                 except OSError as error:
                     warnings.append(skipped(child_label, error))
-            elif is_markdown or (
-                os.path.isdir(child.path) and name not in _SKIPPED_FOLDERS and child_label != skip
-            ):
+            elif is_markdown or (os.path.isdir(child.path) and name not in _SKIPPED_FOLDERS and child_label != skip):
                 pending.append((child.path, child_label, child.is_symlink()))

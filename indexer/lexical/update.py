@@ -1,6 +1,6 @@
 """Writing the difference between the files and the index."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 import tantivy
@@ -35,10 +35,14 @@ class Update:
                 self._replace(label, [])
                 del self._files[label]
             done, total = 0, sum(file.signature[0] for file in changed)
-            for file in changed:
+
+            def report(share: float) -> None:
                 if progress:
-                    progress(done, total)
-                self._files[file.label] = self._read(file)
+                    progress(done + int(share * file.signature[0]), total)
+
+            for file in changed:
+                report(0)
+                self._files[file.label] = self._read(file, report)
                 done += file.signature[0]
             if "_writer" in vars(self):
                 self._writer.commit()
@@ -48,7 +52,7 @@ class Update:
         parts = list_parts(folder)
         return Manifest(self._files, self._total_length, any(name.endswith(".del") for name in parts), parts)
 
-    def _read(self, file: SourceFile) -> FileState:
+    def _read(self, file: SourceFile, report: Callable[[float], None]) -> FileState:
         signed = file.signature if is_settled(file.signature) else None
         warnings: list[str] = []
         try:
@@ -62,12 +66,14 @@ class Update:
             text_hash, entries, warnings = "", [], [skipped(file.label, error)]
             if isinstance(error, OSError):  # The cause may pass without the file changing.
                 signed = None
-        self._replace(file.label, entries)
+        self._replace(file.label, entries, report)
         return signed, text_hash, tuple(warnings)
 
-    def _replace(self, label: str, entries: list[Entry]) -> None:
+    def _replace(self, label: str, entries: list[Entry], report: Callable[[float], None] | None = None) -> None:
         outdated = self._before.lengths_by_fingerprint(label) if label in self._files else {}
-        for entry in entries:
+        for position, entry in enumerate(entries):
+            if report and position % 256 == 0:  # One file can be most of the work.
+                report(position / len(entries))
             entry_fingerprint = fingerprint(entry)
             if outdated.pop(entry_fingerprint, None) is None:
                 item = analyse_entry(entry)

@@ -19,9 +19,10 @@ BULLET = re.compile(r"[ \t]*+(?:[-*+•]|\d{1,9}[.)])(?:[ \t]++|$)")
 FENCE_LINE = re.compile(r"([ \t]*+(?:[-*+] ++|\d{1,9}[.)] ++)?)(`{3,}+(?!.*`)|~{3,}+)(.*)")
 UNDERLINE_LINE = re.compile(r" {0,3}(?:=++|-++)\s*+$")
 SECTION_OPENER = re.compile(r"###(?:[\s\ufeff]|$)")
-_HEADING = re.compile(r" {0,3}(#{1,6}+)(?:[ \t]|$)")
+# Joined files leave a byte order mark before a heading, and some keyboards a wide or no-break space in it.
+_HEADING = re.compile(r"\ufeff? {0,3}(#{1,6}+)(?:[ \t\xa0\u3000]|$)")
 _RULE = re.compile(r" {0,3}(?:(?:-[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+|(?:_[ \t]*+){3,}+)$")
-_SYNTAX_STARTS = frozenset(" \t#-*+•_`~<|0123456789")
+_SYNTAX_STARTS = frozenset(" \t#-*+•_`~<|0123456789\ufeff")
 
 
 def scan(lines: list[str], start: int = 0) -> list[int]:
@@ -46,7 +47,7 @@ def classify(line: str) -> int:
         return H3
     stripped = line.strip()
     first = stripped[0]
-    if first == "#":
+    if first in "#\ufeff":
         heading = _HEADING.match(line)
         return len(heading[1]) if heading else TEXT
     if first == "|":
@@ -173,9 +174,7 @@ def _mask_well_formed(lines: list[str], kinds: list[int]) -> bool:
     return True
 
 
-def _fences_left_open(
-    lines: list[str], fences: list[int], ends: dict[int, int], headings: list[int]
-) -> list[int]:
+def _fences_left_open(lines: list[str], fences: list[int], ends: dict[int, int], headings: list[int]) -> list[int]:
     """Find the fences whose seeming closer belongs to a later entry's code.
 
     Such a fence runs over a heading, and the fences below pair up only when it is left out.
@@ -211,9 +210,7 @@ def _find_underlined_headings(lines: list[str], kinds: list[int]) -> None:
             if not alone or kind not in (TEXT, RULE) or not UNDERLINE_LINE.match(lines[index]):
                 continue
             above, underline = lines[index - 1].rstrip(), lines[index].rstrip()
-            reads_as_text = (
-                above.endswith((".", "。")) or above.startswith(("**", " ", "[")) or len(above) > 120
-            )
+            reads_as_text = above.endswith((".", "。")) or above.startswith(("**", " ", "[")) or len(above) > 120
             if underline[0] == "=":
                 kinds[index - 1 : index + 1] = H1, UNDERLINE
             elif not reads_as_text and not (uses_hashes and len(underline) == 3):

@@ -83,10 +83,7 @@ class Content:
         shared = [name for _, name in labels if signals.is_part(name) or self._label_counts[name] > 1]
         if 2 * len(set(shared)) <= len(shared):
             return False
-        if any(
-            kind == TEXT and name not in signals.FILE_LABELS and signals.is_part(name)
-            for kind, name in labels
-        ):
+        if any(kind == TEXT and name not in signals.FILE_LABELS and signals.is_part(name) for kind, name in labels):
             return True
         return 2 * len(shared) >= sum(block.kind in (ITEM, ROW) for block in blocks)
 

@@ -55,9 +55,7 @@ class _Cutter:
         heading = titles[0].start if titles else None
         return [entries.file_entry(self.page, front, heading, name, is_adr=records.is_adr(root, title, name))]
 
-    def _is_one_entry(
-        self, root: Section, blocks: list[Block], title: str, front: dict[str, str], name: str
-    ) -> bool:
+    def _is_one_entry(self, root: Section, blocks: list[Block], title: str, front: dict[str, str], name: str) -> bool:
         if self.h3_entries and H3 in self.page.kinds:
             return False
         if not blocks and not self.content.any_in(root.children):
@@ -166,8 +164,7 @@ class _Cutter:
         if records.has_parts(section):
             return True
         return looks_like_entry and not any(
-            signals.is_stamped(child.title) or self.content.has_fields(self.content.of(child))
-            for child in children
+            signals.is_stamped(child.title) or self.content.has_fields(self.content.of(child)) for child in children
         )
 
     def _cut_loose(self, blocks: list[Block], place: Place, *, keep_intro: bool = True) -> None:

@@ -132,9 +132,7 @@ def own_blocks(page: Page, section: Section) -> list[Block]:
             if header is None and current.stop - current.start == 1:
                 header = cells(found.pop().lead)
             current = Block(ROW, index, index + 1, "")
-        elif current and (
-            (kind == TEXT and adjacent and current.kind in (TEXT, ITEM)) or kind == current.kind == CODE
-        ):
+        elif current and ((kind == TEXT and adjacent and current.kind in (TEXT, ITEM)) or kind == current.kind == CODE):
             current.stop = index + 1
         else:
             is_header = index + 1 < section.own_stop and _is_delimiter(page.lines[index + 1])

@@ -22,9 +22,7 @@ def is_one_record(page: Page, root: Section, title: str, front: dict[str, str], 
         return True
     if len(top_parts) >= 2 and 3 * len(top_parts) >= len(tops):
         return True
-    parts = Counter(
-        signals.bare(section.title) for section in sections[:_SAMPLE] if signals.is_part(section.title)
-    )
+    parts = Counter(signals.bare(section.title) for section in sections[:_SAMPLE] if signals.is_part(section.title))
     if _parts_recur(parts):
         return False
     if tops and "status" in front and "title" in front and parts:
@@ -85,8 +83,6 @@ def _is_essay(page: Page, section_count: int, *, has_parts: bool) -> bool:
     if length < _ESSAY_LENGTH / (1 + has_parts):
         return False
     prose = sum(
-        len(line)
-        for line, kind in zip(page.lines, page.kinds, strict=True)
-        if line[:1].isalpha() or kind == CODE
+        len(line) for line, kind in zip(page.lines, page.kinds, strict=True) if line[:1].isalpha() or kind == CODE
     )
     return 2 * prose > length and length * (1 + has_parts) > _ESSAY_SECTION_LENGTH * (section_count + 1)

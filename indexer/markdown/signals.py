@@ -28,9 +28,7 @@ _IDENTIFIER = re.compile(
     r"[\W_]{0,4}(?:[A-Z]{1,5}[-_ ]?\d{2,}|[A-Z]{1,5}-\d|[A-Z]\d+[.: ]"
     r"|(?i:lesson|decision|pattern|entry|adr|bug|issue|rule|learning) #?\d)"
 )
-_RECORD_NAME = re.compile(
-    r"(?i)(?:adr|rfc|msc|eip|erc|pep|kep|bip|proposal)[-_ :#]{0,2}\d|\d{3,5}[-_. ](?!\d)"
-)
+_RECORD_NAME = re.compile(r"(?i)(?:adr|rfc|msc|eip|erc|pep|kep|bip|proposal)[-_ :#]{0,2}\d|\d{3,5}[-_. ](?!\d)")
 _ADR_NAME = re.compile(r"(?i)adr[-_ :#]{0,2}\d")
 _PLACEHOLDER = re.compile(
     r"(?i)[\W_]{0,4}(?:yyyy-mm-dd|aaaa-mm-(?:jj|dd)|\[date\]|<date>|\{\{?date\}|[a-z]{1,5}-(?:xxx|nnn)\b)"

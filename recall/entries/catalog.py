@@ -23,9 +23,7 @@ _TYPE_BY_NAME = (
 
 def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
     root = str(project.root)
-    places = [
-        (f"{root}/{label}", label, root) for label in (MEMORY, BMAD_MEMORY, *_sources(project, warnings))
-    ]
+    places = [(f"{root}/{label}", label, root) for label in (MEMORY, BMAD_MEMORY, *_sources(project, warnings))]
     places += [(path, path.replace(os.sep, "/"), path) for path in _external_sources(project, warnings)]
     files: dict[str, SourceFile] = {}
     read: set[str] = set()

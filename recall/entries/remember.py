@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from indexer.corpus import Progress
 from indexer.entries import ID_LENGTH, Entry
 from indexer.errors import MemError
 from indexer.lock import locked
@@ -54,10 +55,12 @@ def remember(
     body: str = "",
     fields: Iterable[tuple[str, str]] = (),
     supersedes: Sequence[str] = (),
+    *,
+    progress: Progress | None = None,
 ) -> Remembered:
     if entry_type not in FILE_BY_TYPE:
         raise MemError(f"{entry_type!r} is not a type of entry.", f"Use one of: {', '.join(FILE_BY_TYPE)}.")
-    view = open_view(project)
+    view = open_view(project, progress=progress)
     replaced = [view.entry(reference) for reference in supersedes]
     section = format_section(entry_type, title, body, fields, replaced)
     label = f"{MEMORY}/{FILE_BY_TYPE[entry_type]}"

@@ -72,9 +72,7 @@ def open_view(
             if hurried:
                 raise BusyError(error.cause, error.remedy) from error
             failure = MemError(error.cause, "Set MEM_CACHE_DIR to a folder that can be written.")
-            warnings.append(
-                f"{error.cause} The files were read without an index, which is slower. {failure.remedy}"
-            )
+            warnings.append(f"{error.cause} The files were read without an index, which is slower. {failure.remedy}")
     if corpus is None:
         from indexer.unindexed import UnindexedCorpus
 

@@ -46,9 +46,7 @@ class Project:
         """The real place of a project path, which no link may lead out of the project."""
         real = os.path.realpath(self.root / relative)
         if not is_within(real, str(self.root)):
-            raise MemError(
-                f"{relative} leads outside the project.", "Replace the link with a real file or folder."
-            )
+            raise MemError(f"{relative} leads outside the project.", "Replace the link with a real file or folder.")
         return Path(real)
 
     def typed_path(self, typed: str, what: str) -> str:

@@ -66,9 +66,7 @@ def test_only_long_work_gets_a_progress_bar(project):
     assert "Indexing" in on_terminal(project, sys.executable, "-c", script, "0.5")
 
 
-@pytest.mark.parametrize(
-    "filler", ["Other words. " * 60, "缓存失效时先清理" * 60], ids=["spaced", "unspaced"]
-)
+@pytest.mark.parametrize("filler", ["Other words. " * 60, "缓存失效时先清理" * 60], ids=["spaced", "unspaced"])
 def test_the_snippet_shows_the_match(project, filler):
     project.write_lessons(f"### Notes\n{filler}索引{filler}\n")
     assert "索引" in project.run("recall", "索引").stdout

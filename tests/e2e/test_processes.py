@@ -17,9 +17,7 @@ def together(project, commands):
         subprocess.Popen([MEM, *words], cwd=project.root, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         for words in commands
     ]
-    assert [(process.communicate()[1], process.returncode) for process in processes] == [(b"", 0)] * len(
-        commands
-    )
+    assert [(process.communicate()[1], process.returncode) for process in processes] == [(b"", 0)] * len(commands)
 
 
 def run_after(project, preparation, *words):

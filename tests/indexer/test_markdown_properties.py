@@ -128,9 +128,7 @@ LARGE = {
     "open comments": lambda: "<!--\n## b\n" * 20_000,
     "distinct parts": lambda: "".join(f"## Context and a{n}b\nx\n" for n in range(20_000)),
     **{
-        f"line of {start + piece!r}": lambda start=start, piece=piece: (
-            start + piece * (5_000_000 // len(piece))
-        )
+        f"line of {start + piece!r}": lambda start=start, piece=piece: start + piece * (5_000_000 // len(piece))
         for start, piece in [("", "a "), ("### ", "1"), ("- ", "*"), ("", "`"), ("- ", "["), ("a: ", " ")]
     },
 }

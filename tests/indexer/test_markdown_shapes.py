@@ -110,9 +110,7 @@ def test_a_row_in_full():
 
 
 def test_a_note_in_full():
-    text = (
-        '---\nname: dry-run\ndescription: "Print first"\nmetadata: \n  type: feedback\n---\n- One.\n- Two.\n'
-    )
+    text = '---\nname: dry-run\ndescription: "Print first"\nmetadata: \n  type: feedback\n---\n- One.\n- Two.\n'
     body = "Print first\n- One.\n- Two."
     assert cut(text) == [Cut(1, 8, "dry-run", f"dry-run\n{body}", body, "", None, None, "feedback", None)]
 

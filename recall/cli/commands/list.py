@@ -20,9 +20,7 @@ def run(arguments: Arguments) -> Reply:
         if position == 0 or row.source_file != rows[position - 1].source_file:
             lines.append([(row.source_file, "bold")])
         title = clip(one_line(row.ref), 100)
-        lines.append(
-            ["  ", (row.id, "cyan"), (f" {row.line:>5}  ", "dim"), status_label(row.standing), f" {title}"]
-        )
+        lines.append(["  ", (row.id, "cyan"), (f" {row.line:>5}  ", "dim"), status_label(row.standing), f" {title}"])
     if not rows:
         lines += absent_types(view, types) or ["No entries. Add one with: mem remember lesson TITLE"]
     return Reply(listing(rows, warnings), lines, warnings)

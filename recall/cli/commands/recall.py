@@ -26,14 +26,10 @@ def configure(parser: Parser) -> None:
     )
     parser.repeated("--context-scope", "A,B", "count only receipts about these paths")
     parser.repeated("--type", "TYPE", "only entries of this type, such as lesson")
-    parser.add_argument(
-        "--limit", type=int, default=8, metavar="N", help="the most hits to show (default: 8)"
-    )
+    parser.add_argument("--limit", type=int, default=8, metavar="N", help="the most hits to show (default: 8)")
     parser.flag("--explain", "show how each score was made")
     parser.flag("--no-index", "score straight from the files")
-    parser.runs(
-        run, "mem recall webhook retries", "mem recall cache --ranking evidence --context-scope src/cache"
-    )
+    parser.runs(run, "mem recall webhook retries", "mem recall cache --ranking evidence --context-scope src/cache")
 
 
 def run(arguments: Arguments) -> Reply:
@@ -90,9 +86,7 @@ def _statuses(view: View, found: Found) -> list[str]:
 def _snippet(text: str, terms: frozenset[str]) -> Iterator[str | tuple[str, str]]:
     spans = matching_spans(text, terms)
     starts = [0, *(max(text.rfind(" ", 0, max(start - 30, 0)) + 1, start - 60) for start, _ in spans)]
-    at = max(
-        starts, key=lambda first: sum(first <= start and end <= first + _SNIPPET for start, end in spans)
-    )
+    at = max(starts, key=lambda first: sum(first <= start and end <= first + _SNIPPET for start, end in spans))
     stop = at + _SNIPPET
     yield "…" if at else ""
     for start, end in spans:

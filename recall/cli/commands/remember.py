@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from recall.cli.parser import Arguments, Parser, UsageError, read_standard_input
+from recall.cli.progress import ProgressBar
 from recall.cli.reply import Line, Reply
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.remember import MAX_ENTRY, Remembered, remember
@@ -12,9 +13,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--body", default="", metavar="TEXT", help="the details; - reads standard input")
     parser.repeated("--field", "NAME=VALUE", "a labelled line, such as Why=...")
     parser.repeated("--supersedes", "ENTRY", "the entry that this one corrects")
-    parser.runs(
-        run, 'mem remember decision "Keep sessions in Redis" --field "Why=logins were lost on deploy"'
-    )
+    parser.runs(run, 'mem remember decision "Keep sessions in Redis" --field "Why=logins were lost on deploy"')
 
 
 def run(arguments: Arguments) -> Reply:
@@ -23,7 +22,10 @@ def run(arguments: Arguments) -> Reply:
         raise UsageError(f"The field {malformed[0]!r} has no value.", "Write it as --field NAME=VALUE.")
     body = read_standard_input(4 * MAX_ENTRY) if arguments.body == "-" else arguments.body
     pairs = [(name, value) for name, _, value in fields]
-    result = remember(arguments.project, arguments.type, arguments.title, body, pairs, arguments.supersedes)
+    with ProgressBar("Indexing") as progress:
+        result = remember(
+            arguments.project, arguments.type, arguments.title, body, pairs, arguments.supersedes, progress=progress
+        )
     return Reply(result, describe_written(result), result.warnings)
 
 

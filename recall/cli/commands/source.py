@@ -8,9 +8,7 @@ from recall.project.root import is_under
 
 
 def configure(parser: Parser) -> None:
-    add = parser.action(
-        "add", run_add, "Search a file or folder too. It is only read", "mem source add docs/adr"
-    )
+    add = parser.action("add", run_add, "Search a file or folder too. It is only read", "mem source add docs/adr")
     add.add_argument("path", metavar="PATH", help="Markdown in this project")
     add.flag("--external", "allow a path outside the project; only you will search it")
     parser.action("list", run_list, "List the sources")
@@ -35,9 +33,7 @@ def run_list(arguments: Arguments) -> Reply:
 
 def run_remove(arguments: Arguments) -> Reply:
     source = remove_source(arguments.project, arguments.path)
-    return Reply(
-        {"removed": camel_cased(source)}, [f"Removed the source {source.path}. Its files are untouched."]
-    )
+    return Reply({"removed": camel_cased(source)}, [f"Removed the source {source.path}. Its files are untouched."])
 
 
 def _entries_in(view: View, path: str) -> int:

@@ -39,6 +39,12 @@ def test_any_saved_form_reads_alike_and_is_kept_by_an_append(project, text, enco
     assert project.recall("cache resume").count == 3
 
 
+@pytest.mark.parametrize("opening", ["###\xa0", "###\u3000", "\ufeff### "], ids=ascii)
+def test_an_invisible_character_does_not_hide_a_heading(project, opening):
+    project.write_lessons(LESSONS.replace("### Cache keys", f"{opening}Cache keys"))
+    assert project.titles("hash") == ["Cache keys"]
+
+
 def test_text_that_the_files_encoding_cannot_hold_is_refused(project):
     file = project.write_lessons(LESSONS.encode("cp1252"))
     with pytest.raises(MemError, match="Save the file as UTF-8"):
@@ -191,7 +197,9 @@ def test_an_external_source_stays_out_of_the_project(project, outside):
     assert project.titles("private") == []
 
 
-@pytest.mark.parametrize("settings", ["sources = [", "sources = 3", "version = 99", 'sources = ["gone"]'])
+@pytest.mark.parametrize(
+    "settings", ["sources = [", "sources = 3", "version = 99", 'version = "1"', 'sources = ["gone"]']
+)
 def test_bad_settings_are_named_and_the_memory_still_answers(project, settings):
     project.write_lessons(LESSONS)
     project.write(".agents/memory/config.toml", settings)

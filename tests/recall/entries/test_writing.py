@@ -116,23 +116,18 @@ PIECES = [
     "  ",
     "d",
 ]
-TEXTS = st.lists(st.sampled_from([*PIECES, "\n", "\n", "\r", "\u2028"]), max_size=8).map("".join)
+TEXTS = st.lists(st.sampled_from([*PIECES, "\n", "\n", "\r", "\u2028", "\ufeff", "##\xa0e"]), max_size=8).map("".join)
 
 
 @settings(max_examples=200)
 @given(st.lists(st.tuples(TEXTS, TEXTS, TEXTS), min_size=1, max_size=3))
 def test_any_texts_make_one_entry_each(texts):
-    sections = [
-        format_section("pattern", f"T {title}", body, [("Why", f"x\n{why}")], [])
-        for title, body, why in texts
-    ]
+    sections = [format_section("pattern", f"T {title}", body, [("Why", f"x\n{why}")], []) for title, body, why in texts]
     found = read_markdown("patterns.md", "".join(sections), [])
     assert [entry.id for entry in found] == [section.split()[-2] for section in sections]
 
 
-@pytest.mark.parametrize(
-    "ending", ["```\nopen", "<!-- open", "- a bullet that makes sense alone", "| a | b |"]
-)
+@pytest.mark.parametrize("ending", ["```\nopen", "<!-- open", "- a bullet that makes sense alone", "| a | b |"])
 def test_an_entry_can_follow_any_ending(project, ending):
     project.write_lessons(f"### Earlier\n{ending}")
     entry_id = project.remember("Later")

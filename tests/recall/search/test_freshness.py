@@ -87,6 +87,14 @@ def test_the_files_answer_where_no_cache_can_be_written(project, tmp_path):
     assert "read without an index" in found.warnings[0]
 
 
+def test_progress_is_reported_within_one_long_file(project):
+    project.write_lessons("".join(f"### Step {number}\n" for number in range(1000)))
+    shares = []
+    open_view(Project(project.root), progress=lambda done, total: shares.append(done / total))
+    assert shares == sorted(shares)
+    assert 0.7 < shares[-1] <= 1
+
+
 def test_no_index_writes_no_cache(project, tmp_path):
     project.write_lessons("### Ship on Monday\n")
     assert project.titles("ship", no_index=True) == ["Ship on Monday"]
