@@ -1,0 +1,1 @@
+"""Measurements of `mem`, one command each. They are not installed with it."""

@@ -1,0 +1,1 @@
+"""How long receipts last in the history of a real project."""

@@ -1,0 +1,72 @@
+"""Replay local git clones of Python projects, and see how long the receipts of their fixes last."""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+
+from benchmarks.lifetime.replay import TIMEOUT, Fix, replay
+from benchmarks.lifetime.report import misjudged, tables
+from indexer.errors import MemError
+from recall.evidence.runner import run_command
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.lifetime", description=__doc__)
+    parser.add_argument("clones", metavar="CLONE", nargs="+", type=Path, help="its tests are run, in a scratch copy")
+    parser.add_argument("--python", default=sys.executable, help="with pytest and what the clones' tests need")
+    parser.add_argument("--fixes", type=_positive, default=60, help="how many of each clone (default: 60)")
+    parser.add_argument("--horizon", type=_positive, default=30, help="commits to follow a fix for (default: 30)")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="write what became of each receipt")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
+    try:
+        return _run(parser.parse_args(words))
+    except MemError as error:
+        print(f"{error.cause}\n{error.remedy}", file=sys.stderr)
+        return 1
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    python = os.path.abspath(shutil.which(arguments.python) or arguments.python)
+    if run_command([python, "-c", "import pytest"], Path.cwd(), TIMEOUT).status != "passed":
+        raise MemError(f"{arguments.python} cannot run pytest.", "Give one that can with --python.")
+    if arguments.plot and not find_spec("matplotlib"):
+        raise MemError("A plot needs matplotlib.", "Install it: pip install -e '.[bench]'")
+    for file in filter(None, (arguments.json, arguments.plot)):
+        if not file.parent.is_dir():
+            raise MemError(f"There is no folder for {file}.", "Make it first.")
+
+    histories = [replay(clone, python, arguments.fixes, arguments.horizon, _announce) for clone in arguments.clones]
+    print(*tables(histories, arguments.horizon), sep="\n")
+    if not any(history.fixes for history in histories):
+        raise MemError("No commit qualifies as a fix.", "Give a longer history, or a smaller --horizon.")
+    if arguments.json:
+        details = {"version": 1, "horizon": arguments.horizon, "histories": list(map(asdict, histories))}
+        arguments.json.write_text(json.dumps(details, indent=1) + "\n", encoding="utf-8")
+    if arguments.plot:
+        from benchmarks.lifetime.plot import draw
+
+        draw(histories, arguments.horizon, arguments.plot)
+    faults = list(misjudged(histories))
+    for fault in faults:
+        print(fault, file=sys.stderr)
+    return int(bool(faults))
+
+
+def _announce(fix: Fix) -> None:
+    print(f"{fix.commit} {fix.recheck or 'current':12} tests {fix.tests:8} {fix.subject[:60]}", file=sys.stderr)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

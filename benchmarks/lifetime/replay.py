@@ -1,0 +1,167 @@
+"""Choosing the fixes of a history, proving each, and following its receipt."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmarks.lifetime.oracle import fingerprints, unchanged_guards
+from benchmarks.lifetime.scratch import Scratch, scratch_copy
+from indexer.errors import MemError
+from recall import Memory
+from recall.entries.view import open_view
+from recall.evidence.attempts import AttemptFailedError
+from recall.evidence.checks import fill_placeholders
+from recall.evidence.ledger import Ledger
+from recall.evidence.planning import plan_task
+from recall.evidence.receipts import prove
+from recall.evidence.recheck import Recheck
+from recall.evidence.runner import run_command
+from recall.evidence.targets import is_test_file, split_target
+from recall.evidence.trust import typed_check
+from recall.project.root import Project
+
+MAX_SOURCE_FILES = 3  # More is a merged branch or a sweep, not one fix.
+TIMEOUT = 60
+_NOT_SOURCE = re.compile(r"(^|/)(tests?|docs?|examples?)/|(^|/)(conftest|setup)\.py$")
+
+
+class LeftOutError(Exception):
+    """Why a commit does not count as a fix. It is decided before any later commit is looked at."""
+
+
+@dataclass
+class Undoing:
+    """A receipt while its fix is undone and its tests fail."""
+
+    eligible_before_recheck: bool
+    eligible_after_recheck: bool
+
+
+@dataclass
+class Fix:
+    commit: str
+    subject: str
+    scope: list[str]
+    guards: list[str]
+    undone_at_once: Undoing
+    # By distance in commits.
+    files_unchanged: dict[int, bool] = field(default_factory=dict)
+    eligible: dict[int, bool] = field(default_factory=dict)
+    # At the last distance.
+    tests: str = ""  # changed, or else how the unchanged tests ran: passed, failed, timed-out
+    recheck: str = ""
+    changed: list[str] = field(default_factory=list)
+    eligible_after_recheck: bool = False
+    undone_later: Undoing | None = None
+
+
+@dataclass
+class History:
+    name: str
+    head: str
+    fixes: list[Fix] = field(default_factory=list)
+    left_out: dict[str, int] = field(default_factory=dict)
+
+
+def distances_up_to(horizon: int) -> list[int]:
+    return [*(distance for distance in (1, 2, 3, *range(5, horizon, 5)) if distance < horizon), horizon]
+
+
+def replay(clone: Path, python: str, wanted: int, horizon: int, announce: Callable[[Fix], None]) -> History:
+    """The latest `wanted` fixes on the first-parent line that have `horizon` commits after them."""
+    with scratch_copy(clone) as scratch:
+        commits = scratch.git("rev-list", "--first-parent", "HEAD").split()
+        fixes: list[Fix] = []
+        left_out: Counter[str] = Counter()
+        for position in range(horizon, len(commits) - 1):
+            later = {distance: commits[position - distance] for distance in distances_up_to(horizon)}
+            try:
+                fixes.append(_Trial(scratch, python, commits[position]).follow(later))
+            except LeftOutError as reason:
+                left_out[str(reason)] += 1
+                continue
+            announce(fixes[-1])
+            if len(fixes) == wanted:
+                break
+        return History(clone.resolve().name, commits[0][:8], fixes, dict(left_out))
+
+
+class _Trial:
+    """One commit and its receipt."""
+
+    def __init__(self, scratch: Scratch, python: str, commit: str) -> None:
+        self._scratch = scratch
+        self._commit = commit
+        self._command = [python, "-m", "pytest", "-qx", "--assert=plain", "--tb=line", "{guards}"]
+        changed = scratch.changed(f"{commit}^", commit)
+        self._sources = [path for path in changed if path.endswith(".py") and not _is_not_source(path)]
+        if not self._sources or not any(path.endswith(".py") and is_test_file(path) for path in changed):
+            raise LeftOutError("does not change both source and tests")
+        if len(self._sources) > MAX_SOURCE_FILES:
+            raise LeftOutError(f"changes more than {MAX_SOURCE_FILES} source files")
+
+    def follow(self, later: dict[int, str]) -> Fix:
+        scratch = self._scratch
+        scratch.start_at(self._commit)
+        scope, guards = self._prove()
+        scratch.keep_memory()
+        recorded = fingerprints(scratch.root, guards)
+        undone = self._undo(guards)
+        if undone is None:
+            raise LeftOutError("its tests do not fail without it")
+        subject = scratch.git("log", "-1", "--format=%s", self._commit).strip()
+        fix = Fix(self._commit[:8], subject, scope, guards, undone)
+
+        files = {split_target(target)[0] for target in scope + guards}
+        for distance, commit in later.items():
+            scratch.visit(commit)
+            fix.files_unchanged[distance] = files.isdisjoint(scratch.changed(self._commit, commit))
+            fix.eligible[distance] = self._is_eligible()
+
+        test_files = list(filter(is_test_file, scratch.git("ls-files", "-z").split("\0")))
+        located = unchanged_guards(scratch.root, recorded, test_files)
+        fix.tests = "changed" if located is None else self._run(located)
+        for row in Recheck(open_view(Project(scratch.root))).run():
+            fix.recheck, fix.changed = row.result, row.changed
+        fix.eligible_after_recheck = self._is_eligible()
+        if located and fix.tests == "passed":
+            fix.undone_later = self._undo(located)
+        return fix
+
+    def _prove(self) -> tuple[list[str], list[str]]:
+        """What `mem prove ENTRY --since HEAD~1 -- COMMAND` does."""
+        project = Project(self._scratch.root)
+        entry = Memory(project.root).remember("lesson", f"The fix in {self._commit[:8]}")
+        try:
+            task = plan_task(project, "fix", typed_check(project, self._command, TIMEOUT), since="HEAD~1")
+            if not task.guards:
+                raise LeftOutError("adds or edits no test")
+            view = open_view(project)
+            prove(view, view.entry(entry), task)
+        except AttemptFailedError as error:
+            raise LeftOutError("its tests do not pass here") from error
+        except MemError as error:
+            raise LeftOutError(f"refused: {error.cause}") from error
+        return task.scope, task.guards
+
+    def _undo(self, guards: Sequence[str]) -> Undoing | None:
+        """None if the fix cannot be undone here, or if its tests do not notice."""
+        if not self._scratch.undo(self._commit, self._sources) or self._run(guards) != "failed":
+            return None
+        before = self._is_eligible()
+        Recheck(open_view(Project(self._scratch.root))).run()
+        return Undoing(before, self._is_eligible())
+
+    def _run(self, guards: Sequence[str]) -> str:
+        return run_command(fill_placeholders(self._command, [], guards), self._scratch.root, TIMEOUT).status
+
+    def _is_eligible(self) -> bool:
+        ledger = Ledger(open_view(Project(self._scratch.root)))
+        (receipt,) = ledger.local.receipts
+        return ledger.verdict(receipt).reason is None
+
+
+def _is_not_source(path: str) -> bool:
+    return is_test_file(path) or bool(_NOT_SOURCE.search(path))

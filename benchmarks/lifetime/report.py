@@ -1,0 +1,71 @@
+"""The figures of a replay, as Markdown tables."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from benchmarks.lifetime.replay import Fix, History, Undoing
+
+
+def tables(histories: Sequence[History], horizon: int) -> Iterator[str]:
+    names = [history.name for history in histories]
+    columns = [history.fixes for history in histories]
+    if len(histories) > 1:
+        names.append("Together")
+        columns.append([fix for fixes in columns for fix in fixes])
+
+    def shares(label: str, counts: Callable[[Fix], bool]) -> str:
+        return _row(label, [_share(sum(map(counts, fixes)), len(fixes)) for fixes in columns])
+
+    def among(label: str, counts: Callable[[Fix], bool], cases: Callable[[Fix], bool]) -> str:
+        chosen = [list(filter(cases, fixes)) for fixes in columns]
+        return _row(label, [f"{sum(map(counts, fixes))} of {len(fixes)}" for fixes in chosen])
+
+    yield _heading(f"{horizon} commits later", names)
+    yield _row("Fixes", [str(len(fixes)) for fixes in columns])
+    yield shares("Whole files unchanged", lambda fix: fix.files_unchanged[horizon])
+    yield shares("Eligible unaided", lambda fix: fix.eligible[horizon])
+    yield shares("Eligible after `recheck`", lambda fix: fix.eligible_after_recheck)
+    yield shares("Tests unchanged and passing", lambda fix: fix.tests == "passed")
+    yield among("Of those, eligible", lambda fix: fix.eligible_after_recheck, lambda fix: fix.tests == "passed")
+    yield shares("Tests edited or removed", lambda fix: fix.tests == "changed")
+    yield ""
+    yield _heading("Eligible although its tests fail", names)
+    yield among("Fix undone at once", lambda fix: _is_unsound(fix.undone_at_once), lambda fix: True)
+    yield among(
+        f"Fix undone {horizon} commits later",
+        lambda fix: _is_unsound(fix.undone_later),
+        lambda fix: fix.undone_later is not None,
+    )
+    yield among(
+        "Tests broken by later commits",
+        lambda fix: fix.eligible[horizon] or fix.eligible_after_recheck,
+        lambda fix: fix.tests == "failed",
+    )
+    yield ""
+    yield _heading("Commits left out", [history.name for history in histories])
+    for reason in sorted({reason for history in histories for reason in history.left_out}):
+        yield _row(reason[0].upper() + reason[1:], [str(history.left_out.get(reason, 0)) for history in histories])
+
+
+def misjudged(histories: Sequence[History]) -> Iterator[str]:
+    for history in histories:
+        for fix in history.fixes:
+            if _is_unsound(fix.undone_at_once) or _is_unsound(fix.undone_later):
+                yield f"{history.name} {fix.commit} was eligible with its fix undone."
+            if fix.tests == "passed" and not fix.eligible_after_recheck:
+                yield f"{history.name} {fix.commit} was not renewed, though its unchanged tests pass: {fix.recheck}."
+
+
+def _is_unsound(undone: Undoing | None) -> bool:
+    return undone is not None and (undone.eligible_before_recheck or undone.eligible_after_recheck)
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count} ({count / total:.0%})" if total else "0"
+
+
+def _heading(label: str, names: Sequence[str]) -> str:
+    return f"{_row(label, names)}\n|---|{'---:|' * len(names)}"
+
+
+def _row(label: str, cells: Sequence[str]) -> str:
+    return f"| {' | '.join([label, *cells])} |"

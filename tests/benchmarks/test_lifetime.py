@@ -1,0 +1,44 @@
+import json
+
+from benchmarks.lifetime.__main__ import main
+
+
+def commit_fix(project, name):
+    project.replace("src/sums.py", f"def {name}():\n    return 0", f"def {name}():\n    return 1")
+    test = f"\n\ndef test_{name}():\n    assert sums.{name}() == 1\n"
+    project.write("tests/test_sums.py", project.read("tests/test_sums.py") + test)
+    project.commit(f"Fix {name}")
+
+
+def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path, capsys):
+    project.write("src/sums.py", "".join(f"def {name}():\n    return 0\n\n\n" for name in ("kept", "edited", "lost")))
+    project.write("tests/test_sums.py", "import sums\n")
+    project.commit("Start")
+    for name in ("kept", "edited", "lost"):
+        commit_fix(project, name)
+    project.replace("src/sums.py", "def edited():", "def edited(unused=None):")
+    project.replace("tests/test_sums.py", "sums.lost() == 1", "sums.lost() > 0")
+    project.commit("Tidy")
+    project.commit("Wait")
+    project.write("notes.txt", "Not committed")
+
+    assert main([str(project.root), "--horizon", "2", "--json", str(tmp_path / "result.json")]) == 0
+
+    (history,) = json.loads((tmp_path / "result.json").read_text())["histories"]
+    assert [(fix["subject"], fix["eligible"], fix["recheck"], fix["tests"]) for fix in history["fixes"]] == [
+        ("Fix lost", {"1": False, "2": False}, "needs-review", "changed"),
+        ("Fix edited", {"1": True, "2": False}, "renewed", "passed"),
+        ("Fix kept", {"1": True, "2": True}, "", "passed"),
+    ]
+    assert {
+        "| Whole files unchanged | 0 (0%) |",
+        "| Eligible unaided | 1 (33%) |",
+        "| Eligible after `recheck` | 2 (67%) |",
+        "| Fix undone at once | 0 of 3 |",
+    } <= set(capsys.readouterr().out.splitlines())
+    assert project.git("status", "--short", "--branch", "--ignored") == "## main\n?? notes.txt\n"
+
+
+def test_a_folder_that_is_no_repository_is_refused(project, capsys):
+    assert main([str(project.root)]) == 1
+    assert "is not a git repository" in capsys.readouterr().err
