@@ -30,6 +30,10 @@ class Entry(NamedTuple):
     time: float = 0.0  # Seconds since 1970, for entries whose score fades with age.
     details: str = ""  # JSON that a reader wants back with the hit.
 
+    @property
+    def is_event(self) -> bool:
+        return self.type == "event" and bool(self.details)
+
 
 def digest(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -27,6 +27,8 @@ class Memory:
         *,
         ranking: str = "lexical",
         context_scope: str | Iterable[str] | None = None,
+        scope: str = "project",
+        portfolio: str | os.PathLike[str] | None = None,
         type: str | Iterable[str] | None = None,
         limit: int = 8,
         explain: bool = False,
@@ -40,6 +42,8 @@ class Memory:
             types=comma_separated(type),
             limit=limit,
             explain=explain,
+            scope=scope,
+            portfolio=None if portfolio is None else os.fspath(portfolio),
         )
         return engine.recall(open_view(self._project, no_index=no_index), request)
 

@@ -75,6 +75,9 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(name, metavar=metavar, nargs="*", help=help)
         self._words = name
 
+    def knows(self, flag: str) -> bool:
+        return flag in self._option_string_actions
+
     def takes_command(self) -> None:
         self._takes_command = True
 

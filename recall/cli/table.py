@@ -33,6 +33,11 @@ _GROUPS = {
         "accept": "Accept a task's last attempt",
         "observe": "Tie an accepted attempt to an entry",
     },
+    "Journal and pattern scores": {
+        "write": "Append an event to the journal",
+        "reinforce": "Score a pattern by how its use went",
+        "promotion": "List, approve or reject proposals to call a pattern validated",
+    },
 }
 COMMANDS = {name: Command(group, text) for group, listed in _GROUPS.items() for name, text in listed.items()}
 

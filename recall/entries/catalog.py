@@ -5,6 +5,7 @@ import os
 from indexer.entries import Entry, markdown_entries
 from indexer.errors import MemError
 from indexer.sources import SourceFile, find_files
+from recall.bmad.files import JOURNAL
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path
 from recall.project.settings import SETTINGS, listed_sources, read_settings
 from recall.project.state import read_state
@@ -34,7 +35,8 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
             if file.path not in read:  # A link or a second source can lead to the same file.
                 read.add(file.path)
                 files.setdefault(file.label, file)
-    return list(files.values())
+    journal = find_files(f"{root}/{JOURNAL}", JOURNAL, root, _read_journal, warnings)
+    return [*files.values(), *journal]
 
 
 def read_markdown(label: str, text: str, warnings: list[str]) -> list[Entry]:
@@ -42,6 +44,12 @@ def read_markdown(label: str, text: str, warnings: list[str]) -> list[Entry]:
     tail = f"{folder.rpartition('/')[2]}/{name}"
     default_type = next((kind for sign, kind in _TYPE_BY_NAME if sign in tail), "note")
     return markdown_entries(label, text, default_type, h3_entries=name in FILE_BY_TYPE.values())
+
+
+def _read_journal(label: str, text: str, warnings: list[str]) -> list[Entry]:
+    from recall.bmad.journal import read_journal
+
+    return read_journal(label, text, warnings)
 
 
 def _sources(project: Project, warnings: list[str]) -> list[str]:

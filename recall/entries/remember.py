@@ -14,6 +14,7 @@ from indexer.markdown import inert_body
 from indexer.secrets import refuse_secrets
 from indexer.storage import append_text, read_text
 from indexer.text import one_line, unify_newlines, well_formed
+from recall.bmad.files import limit_warnings
 from recall.entries.catalog import FILE_BY_TYPE, read_markdown
 from recall.entries.similarity import similar_entries, wording
 from recall.entries.supersession import link_to, successors
@@ -68,7 +69,8 @@ def remember(
         prepare_for_git(project.path(MEMORY))
         entry, duplicate = append_section(view, project.path(label), label, section, HEADERS[entry_type])
     similar = [other for other in similar_entries(view.corpus, entry) if other not in replaced]
-    return Remembered(summarise(entry), duplicate, [summarise(other) for other in similar], view.warnings)
+    warnings = view.warnings + limit_warnings(label, project.path(label).stat().st_size)
+    return Remembered(summarise(entry), duplicate, [summarise(other) for other in similar], warnings)
 
 
 def format_section(
@@ -111,8 +113,18 @@ def append_section(view: View, path: Path, label: str, section: str, header: str
     replaced = successors(view.corpus, twins)
     if standing := [twin for twin in twins if twin.id not in replaced]:
         return standing[0], True
+    if any(other.title == entry.title for other in earlier):
+        _refuse_heading_with_bmad_receipt(view.project, entry)
     append_text(path, section, header=header)
     return entry, False
+
+
+def _refuse_heading_with_bmad_receipt(project: Project, entry: Entry) -> None:
+    """BMAD+ knows a section by its heading alone, so a second one would void the first one's receipt."""
+    from recall.bmad.receipts import NexusReceipts
+
+    if any((receipt.file, receipt.heading) == (entry.file, entry.title) for receipt in NexusReceipts(project).receipts):
+        raise MemError(f"A BMAD+ receipt rests on there being one heading {entry.title!r}.", "Choose another title.")
 
 
 def _inert_title(title: str) -> str:

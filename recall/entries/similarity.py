@@ -33,5 +33,5 @@ def similar_entries(corpus: Corpus, entry: Entry, types: tuple[str, ...] = (), l
         return max(likeness(terms, term_set(other)), of_titles)
 
     nearby = [found.entry for found in Query(undated(entry.text), [corpus]).search(corpus, 20, types)]
-    alike = [other for other in nearby if other.id != entry.id and closeness(other) >= SIMILAR]
+    alike = [other for other in nearby if other.id != entry.id and not other.is_event and closeness(other) >= SIMILAR]
     return sorted(alike, key=closeness, reverse=True)[:limit]

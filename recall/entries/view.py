@@ -1,12 +1,13 @@
 """A project's entries as they are right now."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from indexer.analysis import analyse
 from indexer.corpus import Corpus, Progress
 from indexer.entries import Entry
 from indexer.errors import BusyError, MemError
+from indexer.sources import SourceFile
 from indexer.text import clip, one_line, well_formed
 from recall.entries.catalog import memory_files
 from recall.project.root import Project
@@ -14,12 +15,17 @@ from recall.project.root import Project
 
 class View(NamedTuple):
     project: Project
+    name: str  # Of its index.
+    files: Sequence[SourceFile]
     corpus: Corpus
     warnings: list[str]
+    is_indexed: bool
+    hurried: bool  # Whoever asked cannot wait, as in a hook.
     index_failure: MemError | None = None  # Why the files were read without the index.
 
     def entries(self, types: Collection[str] = ()) -> list[Entry]:
-        return self.corpus.find("type", types) if types else list(self.corpus.entries())
+        """Those of the given types, or else all but the journal's events."""
+        return self.corpus.find("type", types) if types else [e for e in self.corpus.entries() if not e.is_event]
 
     def entry(self, reference: str) -> Entry:
         """The entry with this id, this exact heading or this id prefix."""
@@ -63,18 +69,40 @@ def open_view(
 ) -> View:
     warnings: list[str] = []
     files = memory_files(project, warnings)
+    return view_of_files(
+        project, "memory", files, warnings, no_index=no_index, rebuild=rebuild, hurried=hurried, progress=progress
+    )
+
+
+def view_of_files(
+    project: Project,
+    name: str,
+    files: Sequence[SourceFile],
+    warnings: Sequence[str],
+    *,
+    no_index: bool = False,
+    rebuild: bool = False,
+    hurried: bool = False,
+    progress: Progress | None = None,
+) -> View:
+    """Entries of any files, through the project's index of that name. A hurried caller may get `BusyError`."""
     corpus: Corpus | None = None
     failure = None
     if files and not no_index:
         try:
-            corpus = project.index.sync(files, rebuild=rebuild, hurried=hurried, progress=progress)
+            corpus = project.index(name).sync(files, rebuild=rebuild, hurried=hurried, progress=progress)
         except MemError as error:
             if hurried:
                 raise BusyError(error.cause, error.remedy) from error
             failure = MemError(error.cause, "Set MEM_CACHE_DIR to a folder that can be written.")
-            warnings.append(f"{error.cause} The files were read without an index, which is slower. {failure.remedy}")
+            warnings = [
+                *warnings,
+                f"{error.cause} The files were read without an index, which is slower. {failure.remedy}",
+            ]
     if corpus is None:
         from indexer.unindexed import UnindexedCorpus
 
         corpus = UnindexedCorpus.read(files)
-    return View(project, corpus, warnings + corpus.warnings, failure)
+    return View(
+        project, name, files, corpus, [*warnings, *corpus.warnings], not (no_index or failure), hurried, failure
+    )

@@ -1,5 +1,6 @@
 """Eligibility: the one set of rules for every source of receipts, applied afresh in this checkout."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,11 +8,12 @@ from typing import NamedTuple
 
 from indexer.entries import Entry
 from indexer.errors import MemError
+from recall.bmad.files import OUTCOMES
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence import verdicts
 from recall.evidence.local import LOCAL, LocalReceipts
-from recall.evidence.targets import overlap
+from recall.evidence.targets import clean_target, overlap
 from recall.evidence.verdicts import Receipt, ReceiptSource, Verdict, unavailable
 
 # When none of an entry's receipts is eligible, the reason shown is the first of these that applies.
@@ -42,12 +44,17 @@ class Standing(NamedTuple):
 class Ledger:
     def __init__(self, view: View, context_scope: Sequence[str] = ()) -> None:
         self._corpus = view.corpus
-        self._context_scope = context_scope
+        self._context_scope = [clean_target(target, "context scope") for target in context_scope]
         self.local = LocalReceipts(view.project)
         self.sources: dict[str, ReceiptSource] = {LOCAL: self.local}
+        if os.path.lexists(view.project.root / OUTCOMES):
+            from recall.bmad.receipts import NexusReceipts
+
+            self.sources[verdicts.NEXUS] = NexusReceipts(view.project)
         self.receipts = {r.id: r for source in self.sources.values() for r in source.receipts}
         self.warnings = [warning for source in self.sources.values() for warning in source.warnings]
         self._superseded_by = {old: r.id for r in self.receipts.values() for old in r.supersedes}
+        self._entries_by_file: dict[str, list[Entry]] = {}
         self._by_entry: dict[object, list[Receipt]] = defaultdict(list)
         for receipt in self.receipts.values():
             for key in receipt.entry_ids + receipt.body_hashes:
@@ -63,6 +70,14 @@ class Ledger:
             cause = f"{reference!r} fits {len(found)} receipts." if found else f"Unknown receipt {reference!r}."
             raise MemError(cause, "See their ids with: mem outcomes")
         return found[0]
+
+    def links(self, supersedes: Sequence[str], contradicts: Sequence[str]) -> dict[str, list[str]]:
+        """These two fields of a new receipt, from what the user typed."""
+        superseded = {self.receipt(reference).id for reference in supersedes}
+        contradicted = {self.receipt(reference).id for reference in contradicts}
+        if both := superseded & contradicted:
+            raise MemError(f"The receipt {min(both)[:8]} cannot be both superseded and contradicted.", "Choose one.")
+        return {"supersedes": sorted(superseded), "contradicts": sorted(contradicted)}
 
     def standings(self, entries: Sequence[Entry]) -> list[Standing]:
         replaced = successors(self._corpus, entries)
@@ -92,10 +107,6 @@ class Ledger:
         if file not in self._entries_by_file:
             self._entries_by_file[file] = self._corpus.find("file", [file])
         return self._entries_by_file[file]
-
-    @cached_property
-    def _entries_by_file(self) -> dict[str, list[Entry]]:
-        return {}
 
     def _standing(self, entry: Entry, replaced_by: list[str] | None) -> Standing:
         if replaced_by is not None:
@@ -135,6 +146,11 @@ class Ledger:
             return True
         entry = self.entry_of(self.receipts[receipt_id]) if receipt_id in self.receipts else None
         return entry is not None and bool(successors(self._corpus, [entry]))
+
+
+def standing_without_receipts(view: View, entry: Entry) -> Standing:
+    replaced_by = successors(view.corpus, [entry]).get(entry.id)
+    return Standing() if replaced_by is None else Standing(withheld=_replaced_verdict(replaced_by))
 
 
 def _replaced_verdict(replaced_by: list[str]) -> Verdict:

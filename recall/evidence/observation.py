@@ -1,5 +1,6 @@
 """The input of `mem observe`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -7,10 +8,13 @@ from indexer.errors import MemError
 from indexer.secrets import refuse_secrets
 from indexer.storage import MIB, read_text
 from indexer.text import well_formed
+from recall.bmad.javascript import utf16_length
 from recall.evidence.shapes import fits
+from recall.evidence.targets import is_inside
 from recall.formats import parse_object
 
 MAX_INTERPRETATION = 2000
+VERIFICATION = {"status": "passed", "acceptance": "accepted", "lessonCausality": "unmeasured"}
 _FIELDS: dict[str, tuple[Any, str]] = {
     "runId": (str, 'the name of a run, such as "local"'),
     "taskId": (str, "the name of a task"),
@@ -54,8 +58,13 @@ def read_observation(path: Path) -> Observation:
 
 
 def checked_interpretation(text: str) -> str:
-    # Counted in UTF-16 units, as BMAD+ counts them.
-    if not text.strip() or len(text.encode("utf-16-le", "surrogatepass")) > 2 * MAX_INTERPRETATION:
+    if not text.strip() or utf16_length(text) > MAX_INTERPRETATION:
         raise MemError(f"An interpretation needs 1 to {MAX_INTERPRETATION:,} characters.")
     refuse_secrets(text)
     return text
+
+
+def refuse_wider_scope(scope: Sequence[str], task_scope: Sequence[str]) -> None:
+    for target in scope:
+        if not any(is_inside(target, allowed) for allowed in task_scope):
+            raise MemError(f"The scope {target} is wider than the task's.", f"Keep within: {', '.join(task_scope)}")

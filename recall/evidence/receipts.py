@@ -5,20 +5,28 @@ from collections.abc import Sequence
 from indexer.entries import Entry
 from indexer.errors import MemError
 from indexer.lock import locked
+from recall.bmad.nexus import Nexus
+from recall.bmad.observe import observe_nexus_task
 from recall.entries.view import View, undated
 from recall.evidence.attempts import Task, accept_attempt, sound_attempt, verify
 from recall.evidence.ledger import Ledger
-from recall.evidence.observation import Observation, checked_interpretation
+from recall.evidence.observation import VERIFICATION, Observation, checked_interpretation, refuse_wider_scope
 from recall.evidence.portable import portable_argument
 from recall.evidence.records import Records
-from recall.evidence.targets import clean_target, is_inside
+from recall.evidence.targets import clean_target
 from recall.formats import Json
 from recall.project.root import MEMORY, clean_path, is_absolute
 
-_VERIFICATION = {"status": "passed", "acceptance": "accepted", "lessonCausality": "unmeasured"}
+
+def observe(view: View, observation: Observation) -> tuple[Json, list[str]]:
+    """The receipt, and warnings. A task that `mem` verified comes before a Nexus task of the same name."""
+    project, task = view.project, f"{observation.run_id}/{observation.task_id}"
+    if Nexus(project).has_run(observation.run_id) and not Records(project).about("attempt", task):
+        return observe_nexus_task(view, observation)
+    return _observe_local_task(view, observation), []
 
 
-def observe(view: View, observation: Observation) -> Json:
+def _observe_local_task(view: View, observation: Observation) -> Json:
     with locked(view.project.path(MEMORY)):
         ledger = Ledger(view)
         records = ledger.local.records
@@ -39,7 +47,7 @@ def observe(view: View, observation: Observation) -> Json:
         refuse_wider_scope(scope, attempt["scope"])
         if missing := [target for target in scope if not ledger.local.checkout.hashes([target])]:
             raise MemError(f"The scope {missing[0]} does not exist.", "Check its spelling.")
-        links = resolve_links(ledger, observation.supersedes, observation.contradicts)
+        links = ledger.links(observation.supersedes, observation.contradicts)
         return _write(records, entry, attempt, acceptances[0], scope, observation.interpretation, links)
 
 
@@ -54,7 +62,7 @@ def prove(
 ) -> Json:
     # Everything that can be refused is refused before the check runs.
     describe_entry(entry)
-    links = resolve_links(Ledger(view), supersedes, contradicts)
+    links = Ledger(view).links(supersedes, contradicts)
     interpretation = checked_interpretation(interpretation or undated(entry.title))
     attempt = verify(view.project, task)
     records = Records(view.project)
@@ -63,21 +71,9 @@ def prove(
         return _write(records, entry, attempt, acceptance, task.scope, interpretation, links)
 
 
-def refuse_wider_scope(scope: Sequence[str], task_scope: Sequence[str]) -> None:
-    for target in scope:
-        if not any(is_inside(target, allowed) for allowed in task_scope):
-            raise MemError(f"The scope {target} is wider than the task's.", f"Keep within: {', '.join(task_scope)}")
-
-
-def resolve_links(ledger: Ledger, supersedes: Sequence[str], contradicts: Sequence[str]) -> dict[str, list[str]]:
-    superseded = {ledger.receipt(reference).id for reference in supersedes}
-    contradicted = {ledger.receipt(reference).id for reference in contradicts}
-    if both := superseded & contradicted:
-        raise MemError(f"The receipt {min(both)[:8]} cannot be both superseded and contradicted.", "Choose one.")
-    return {"supersedes": sorted(superseded), "contradicts": sorted(contradicted)}
-
-
 def describe_entry(entry: Entry) -> Json:
+    if entry.is_event:
+        raise MemError(f"{entry.id} is a journal event, and events never carry evidence.", "Use: mem remember")
     if is_absolute(entry.file):
         raise MemError(
             f"The entry {entry.id} is outside the project, so the project cannot hold its evidence.",
@@ -123,6 +119,6 @@ def _write(
         "attemptId": attempt["id"],
         "acceptanceId": acceptance["id"],
         "interpretation": portable_argument(interpretation, records.project.root),
-        "verification": _VERIFICATION,
+        "verification": VERIFICATION,
     }
     return records.write("receipt", fields | links)

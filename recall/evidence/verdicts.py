@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 from indexer.entries import Entry
 from recall.formats import Json
 
+NEXUS = "nexus"  # The origin of BMAD+'s receipts.
+
 SUPERSEDED = "superseded"
 CONTRADICTORY = "contradictory"
 REFUTED = "refuted"

@@ -3,7 +3,6 @@
 import os
 import posixpath
 import re
-from functools import cached_property
 from pathlib import Path
 
 from indexer.entries import digest
@@ -26,6 +25,7 @@ class Project:
         key = digest(os.path.normcase(self.root))[:16]
         self.cache = cache_folder() / "projects" / key
         self.state_file = state_folder() / "projects" / f"{key}.json"
+        self._indexes: dict[str, LexicalIndex] = {}
 
     @classmethod
     def around(cls, start: Path) -> "Project":
@@ -38,9 +38,10 @@ class Project:
                     return cls(folder, start.relative_to(folder).as_posix())
         return cls(start)
 
-    @cached_property
-    def index(self) -> LexicalIndex:
-        return LexicalIndex(self.cache / "lexical")
+    def index(self, name: str) -> LexicalIndex:
+        if name not in self._indexes:
+            self._indexes[name] = LexicalIndex(self.cache / "lexical" / name)
+        return self._indexes[name]
 
     def path(self, relative: str) -> Path:
         """The real place of a project path, which no link may lead out of the project."""

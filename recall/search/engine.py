@@ -1,8 +1,9 @@
 """Answering a query."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from indexer.scoring import Query, Scored
+from indexer.scoring import Query, Scored, best_first
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.search.hits import BOOST, to_hit, to_withheld
@@ -14,83 +15,104 @@ POOL = 40  # How many candidates are scored in full, at the least.
 
 def recall(view: View, request: Request) -> Found:
     request.check()
-    warnings = list(view.warnings)
-    query = Query(request.query, [view.corpus])
-    if not view.corpus.size:
-        warnings.append(f"There are no entries in {view.project.root}. Add one with: mem remember lesson TITLE")
-    elif not query.terms:
-        warnings.append("The query has only punctuation or very common words. Add a more telling one.")
-    ranked = _ranked(view, query, request)
-    if request.ranking == "evidence":
-        hits, withheld = _weigh_evidence(view, ranked, request, warnings)
-    else:
-        hits, withheld = _mark_superseded(view, ranked, request), []
+    search = _Search(view, request)
+    hits, withheld = search.weigh_evidence() if request.ranking == "evidence" else (search.mark_superseded(), [])
     return Found(
         query=request.query,
-        scope="project",
+        scope=request.scope,
         ranking=request.ranking,
         search="lexical",
         count=len(hits),
         results=hits,
         withheld=withheld,
-        warnings=warnings,
+        warnings=list(dict.fromkeys(search.warnings)),
     )
 
 
-def _ranked(view: View, query: Query, request: Request) -> Iterator[Scored]:
-    """Matches, best first. The pool is widened only if the caller uses it up."""
-    pool = max(POOL, 2 * request.limit)
-    given: set[tuple[str, int]] = set()
-    while True:
-        found = query.search(view.corpus, pool, request.types)
-        yield from (scored for scored in found if (scored.entry.file, scored.entry.line) not in given)
-        if len(found) < pool:
-            return
-        given.update((scored.entry.file, scored.entry.line) for scored in found)
-        pool *= 4
+class _Search:
+    def __init__(self, view: View, request: Request) -> None:
+        self._view = view
+        self._request = request
+        self._pool = max(POOL, 2 * request.limit)
+        self._views = [view]
+        self._portfolio = None
+        if request.scope == "portfolio":
+            from recall.search.portfolio import Portfolio
 
+            self._portfolio = Portfolio(view, request.portfolio)
+            self._views.append(self._portfolio.view)
+        self.warnings = [warning for searched in self._views for warning in searched.warnings]
+        self._query = Query(request.query, [searched.corpus for searched in self._views])
+        if not self._query.size:
+            self.warnings.append(
+                f"There are no entries in {view.project.root}. Add one with: mem remember lesson TITLE"
+            )
+        elif not self._query.terms:
+            self.warnings.append("The query has only punctuation or very common words. Add a more telling one.")
 
-def _mark_superseded(view: View, ranked: Iterator[Scored], request: Request) -> list[Hit]:
-    best = [scored for _, scored in zip(range(request.limit), ranked, strict=False)]
-    replaced = successors(view.corpus, [scored.entry for scored in best])
-    hits = [to_hit(scored, None, explain=request.explain) for scored in best]
-    for hit in hits:
-        if hit.id in replaced:
-            hit.superseded, hit.superseded_by = True, replaced[hit.id]
-    return hits
+    def mark_superseded(self) -> list[Hit]:
+        best = list(islice(self._ranked(), self._request.limit))
+        hits = [self._hit(view, scored, None) for view, scored in best]
+        for searched in self._views:
+            replaced = successors(searched.corpus, [scored.entry for view, scored in best if view is searched])
+            for hit, (view, _) in zip(hits, best, strict=True):
+                if view is searched and hit.id in replaced:
+                    hit.superseded, hit.superseded_by = True, replaced[hit.id]
+        return hits
 
+    def weigh_evidence(self) -> tuple[list[Hit], list[Withheld]]:
+        from recall.evidence.ledger import Ledger, standing_without_receipts
 
-def _weigh_evidence(
-    view: View, ranked: Iterator[Scored], request: Request, warnings: list[str]
-) -> tuple[list[Hit], list[Withheld]]:
-    from recall.evidence.ledger import Ledger
-    from recall.evidence.targets import clean_target
+        ledger = Ledger(self._view, self._request.context_scope)
+        self.warnings += ledger.warnings
+        hits: list[Hit] = []
+        withheld: list[Withheld] = []
+        for seen, (view, scored) in enumerate(self._ranked()):
+            is_own, is_full = view is self._view, len(hits) == self._request.limit
+            if is_full and (scored.score * (1 + BOOST) <= hits[-1].score or seen + 1 >= self._pool):
+                break
+            if is_full and not (is_own and ledger.receipts_of(scored.entry)):
+                continue  # Only a boost could still lift it into the results.
+            # Evidence never crosses projects.
+            standing = ledger.standings([scored.entry])[0] if is_own else standing_without_receipts(view, scored.entry)
+            if not standing.withheld:
+                hits.append(self._hit(view, scored, standing.eligible))
+                hits = sorted(hits, key=lambda hit: -hit.score)[: self._request.limit]
+            elif not is_full:
+                withheld.append(to_withheld(scored.entry, *standing.withheld))
+        self._note_removed_paths(hits)
+        return hits, withheld
 
-    ledger = Ledger(view, [clean_target(target, "context scope") for target in request.context_scope])
-    warnings += ledger.warnings
-    hits: list[Hit] = []
-    withheld: list[Withheld] = []
-    for seen, scored in enumerate(ranked):
-        is_full = len(hits) == request.limit
-        if is_full and (scored.score * (1 + BOOST) <= hits[-1].score or seen >= max(POOL, 2 * request.limit)):
-            break
-        if is_full and not ledger.receipts_of(scored.entry):
-            continue  # Only a boost could still lift it into the results.
-        (standing,) = ledger.standings([scored.entry])
-        if not standing.withheld:
-            hits.append(to_hit(scored, standing.eligible, explain=request.explain))
-            hits = sorted(hits, key=lambda hit: -hit.score)[: request.limit]
-        elif not is_full:
-            withheld.append(to_withheld(scored.entry, *standing.withheld))
-    _note_removed_paths(view, hits, warnings)
-    return hits, withheld
+    def _ranked(self) -> Iterator[tuple[View, Scored]]:
+        """Matches, best first. The pool is widened only if the caller uses it up."""
+        pool = self._pool
+        given: set[tuple[str, int]] = set()
+        while True:
+            found = [(view, scored) for view in self._views for scored in self._candidates(view, pool)]
+            for view, scored in sorted(found, key=lambda pair: best_first(pair[1])):
+                if (place := (scored.entry.file, scored.entry.line)) not in given:
+                    given.add(place)
+                    yield view, scored
+            if len(found) < pool:
+                return
+            pool *= 4
 
+    def _candidates(self, view: View, pool: int) -> list[Scored]:
+        return self._query.search(view.corpus, pool, self._request.types)
 
-def _note_removed_paths(view: View, hits: list[Hit], warnings: list[str]) -> None:
-    from recall.evidence.removed import RemovedPaths
+    def _hit(self, view: View, scored: Scored, eligible: tuple[str, ...] | None) -> Hit:
+        hit = to_hit(scored, eligible, explain=self._request.explain)
+        if self._portfolio:
+            hit.project = view.project.root.name if view is self._view else self._portfolio.owner(scored.entry)
+        return hit
 
-    removed = RemovedPaths(view.project)
-    for hit in hits:
-        if hit.evidence and not hit.evidence.receipt_ids:
-            hit.removed_paths = removed.in_text(hit.text) or None
-            warnings += [f"The entry {hit.id} names {gone}." for gone in hit.removed_paths or ()]
+    def _note_removed_paths(self, hits: list[Hit]) -> None:
+        from recall.evidence.removed import RemovedPaths
+        from recall.project.root import is_absolute
+
+        removed = RemovedPaths(self._view.project, timeout=0.3 if self._view.hurried else 20)
+        for hit in hits:
+            is_elsewhere = self._portfolio and is_absolute(hit.source_file)
+            if hit.evidence and not hit.evidence.receipt_ids and not is_elsewhere:
+                hit.removed_paths = removed.in_text(hit.text) or None
+                self.warnings += [f"The entry {hit.id} names {gone}." for gone in hit.removed_paths or ()]

@@ -1,5 +1,6 @@
 """Scored entries as results."""
 
+import json
 from typing import Any
 
 from indexer.entries import Entry
@@ -20,7 +21,7 @@ def to_hit(scored: Scored, eligible: tuple[str, ...] | None, *, explain: bool) -
         id=entry.id,
         score=scored.score * (1 + boost),
         lexical_score=scored.score,
-        kind="note",
+        kind="event" if entry.is_event else "note",
         type=entry.type,
         source=entry.file.rpartition("/")[2],
         source_file=entry.file,
@@ -29,6 +30,7 @@ def to_hit(scored: Scored, eligible: tuple[str, ...] | None, *, explain: bool) -
         ref=entry.title,
         text=split_passages(entry.text)[scored.passage].strip() if is_long else entry.text,
         date=entry.date or None,
+        event=json.loads(entry.details) if entry.is_event else None,
         evidence=None if eligible is None else to_evidence(eligible),
         explain=_explanation(scored, boost) if explain else None,
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from indexer.errors import MemError
 
 RANKINGS = ("lexical", "evidence")
+SCOPES = ("project", "portfolio")
 MAX_QUERY = 100_000
 
 
@@ -16,6 +17,8 @@ class Request(NamedTuple):
     types: tuple[str, ...] = ()
     limit: int = 8
     explain: bool = False
+    scope: str = "project"
+    portfolio: str | None = None  # A folder to search in place of the brain.
 
     def check(self) -> None:
         if not self.query.replace("\0", "").strip():
@@ -25,6 +28,7 @@ class Request(NamedTuple):
         if self.limit < 1:
             raise MemError(f"A limit of {self.limit} leaves no room for a hit.", "Give 1 or more.")
         _check_choice("ranking", self.ranking, RANKINGS)
+        _check_choice("scope", self.scope, SCOPES)
 
 
 def comma_separated(values: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -36,6 +36,8 @@ class Hit:
     ref: str
     text: str
     date: str | None = None
+    project: str | None = None  # Only in portfolio scope.
+    event: dict[str, Any] | None = None
     evidence: Evidence | None = None  # Only in evidence ranking.
     superseded: bool | None = None  # Only in lexical ranking, which marks what the other withholds.
     superseded_by: list[str] | None = None

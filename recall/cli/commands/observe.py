@@ -1,3 +1,4 @@
+from recall.cli.bmad_flags import ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
 from recall.cli.shared import view_of
@@ -12,6 +13,7 @@ def configure(parser: Parser) -> None:
         metavar="FILE",
         help="JSON with runId, taskId, memory, scope and interpretation",
     )
+    ignore_other_bmad_flags(parser)
     parser.runs(run)
 
 
@@ -19,5 +21,6 @@ def run(arguments: Arguments) -> Reply:
     project = arguments.project
     nearby = project.root / project.here / arguments.input
     observation = read_observation(nearby if nearby.exists() else project.root / arguments.input)
-    receipt = observe(view_of(arguments), observation)
-    return Reply({"written": receipt}, [f"Receipt {receipt['id'][:8]} backs: {receipt['memory']['heading']}"])
+    receipt, warnings = observe(view_of(arguments), observation)
+    line = f"Receipt {receipt['id'][:8]} backs: {receipt['memory']['heading']}"
+    return Reply({"written": receipt, "warnings": warnings}, [line], warnings)

@@ -3,13 +3,14 @@ from collections.abc import Iterator
 from indexer.analysis import analyse
 from indexer.passages import matching_spans
 from indexer.text import clip, one_line, well_formed
+from recall.cli.bmad_flags import ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.cli.shared import absent_types, explain_verdict, status_label, view_of
 from recall.entries.view import View
 from recall.formats import counted
 from recall.search import engine
-from recall.search.request import RANKINGS, Request, comma_separated
+from recall.search.request import RANKINGS, SCOPES, Request, comma_separated
 from recall.search.results import Found, Hit
 
 _SNIPPET = 200
@@ -25,10 +26,13 @@ def configure(parser: Parser) -> None:
         help="evidence boosts proved entries, and withholds stale ones (default: lexical)",
     )
     parser.repeated("--context-scope", "A,B", "count only receipts about these paths")
+    parser.add_argument("--scope", choices=SCOPES, default="project", help="portfolio looks beyond this project")
+    parser.add_argument("--portfolio", metavar="DIR", help="with --scope portfolio: a folder in place of the brain")
     parser.repeated("--type", "TYPE", "only entries of this type, such as lesson")
     parser.add_argument("--limit", type=int, default=8, metavar="N", help="the most hits to show (default: 8)")
     parser.flag("--explain", "show how each score was made")
     parser.flag("--no-index", "score straight from the files")
+    ignore_other_bmad_flags(parser)
     parser.runs(run, "mem recall webhook retries", "mem recall cache --ranking evidence --context-scope src/cache")
 
 
@@ -40,6 +44,8 @@ def run(arguments: Arguments) -> Reply:
         types=comma_separated(arguments.type),
         limit=arguments.limit,
         explain=arguments.explain,
+        scope=arguments.scope,
+        portfolio=arguments.portfolio,
     )
     request.check()
     view = view_of(arguments, no_index=arguments.no_index)
@@ -51,8 +57,10 @@ def _lines(view: View, found: Found, types: tuple[str, ...] = ()) -> Iterator[Li
     terms = frozenset(analyse(found.query).split())
     for hit, status in zip(found.results, _statuses(view, found), strict=True):
         # The status comes first, so that no title can pass for one.
-        yield [status_label(status), " ", (clip(one_line(hit.ref), 160), "bold")]
-        yield ["    ", (hit.id, "cyan"), (f"  {hit.source_file}:{hit.line}", "dim")]
+        title = f"Event of {hit.date or 'no date'}" if hit.event else clip(one_line(hit.ref), 160)
+        yield [status_label(status), " ", (title, "bold")]
+        owner = f"  in {hit.project}" if hit.project else ""
+        yield ["    ", (hit.id, "cyan"), (f"{owner}  {hit.source_file}:{hit.line}", "dim")]
         if text := one_line(hit.text.removeprefix(hit.ref)).replace("**", ""):
             yield ["    ", *_snippet(text, terms)]
         if hit.superseded_by:
@@ -78,9 +86,12 @@ def _statuses(view: View, found: Found) -> list[str]:
         return [hit.evidence.status for hit in found.results if hit.evidence]
     from recall.evidence.ledger import Ledger
 
-    entries = {(e.file, e.line): e for e in view.corpus.find("id", [hit.id for hit in found.results])}
-    standings = Ledger(view).standings([entries[hit.source_file, hit.line] for hit in found.results])
-    return [standing.status for standing in standings]
+    own = view.corpus.find("id", [hit.id for hit in found.results])
+    standings = zip(own, Ledger(view).standings(own), strict=True)
+    statuses = {(entry.file, entry.line): standing.status for entry, standing in standings}
+    return [
+        statuses.get((h.source_file, h.line), "superseded" if h.superseded else "unverified") for h in found.results
+    ]
 
 
 def _snippet(text: str, terms: frozenset[str]) -> Iterator[str | tuple[str, str]]:
