@@ -1,5 +1,8 @@
 """Attempts: running a task's check between two sets of hashes, and accepting the result."""
 
+import time
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from indexer.errors import MemError
@@ -10,6 +13,7 @@ from recall.evidence.checks import Check
 from recall.evidence.portable import portable_output
 from recall.evidence.records import DAMAGED, Records
 from recall.evidence.runner import Run, run_command
+from recall.evidence.targets import split_target
 from recall.formats import Json, list_some
 from recall.project.root import MEMORY, Project
 
@@ -42,7 +46,7 @@ class AttemptFailedError(MemError):
 def verify(project: Project, task: Task) -> Json:
     """Run the check and record the attempt. One that does not pass is recorded, then raised."""
     before = take_snapshot(project, task)
-    run = run_command(task.command, project.path(task.check.cwd), task.check.timeout)
+    run = run_command(task.command, project.path(task.check.cwd), task.check.timeout, variables_for(project, [before]))
     attempt = record_attempt(project, task, before, run)
     if attempt["status"] != "passed":
         raise AttemptFailedError(attempt)
@@ -53,6 +57,16 @@ def take_snapshot(project: Project, task: Task) -> Snapshot:
     checkout = Checkout(project)
     scope, guards = checkout.hashes(task.scope), checkout.hashes(task.guards)
     return Snapshot(scope, guards, checkout.twins(scope | guards))
+
+
+def variables_for(project: Project, snapshots: Iterable[Snapshot]) -> dict[str, str]:
+    """Python knows bytecode by its source's size and second, so after a quick edit it could run the old code."""
+    paths = {split_target(key)[0] for snapshot in snapshots for key in snapshot.scope | snapshot.guards}
+    for path in paths:
+        with suppress(OSError):
+            if path.endswith(".py") and time.time() - (project.root / path).stat().st_mtime < 2:
+                return {"PYTHONDONTWRITEBYTECODE": "1"}
+    return {}
 
 
 def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> Json:

@@ -7,22 +7,18 @@ from indexer.errors import MemError
 from recall.evidence.checkout import Checkout
 from recall.evidence.hashes import content_digest
 from recall.evidence.symbols.cache import Outline
-from recall.evidence.targets import is_inside, join_target, split_target
+from recall.evidence.targets import clean_target, is_inside, is_test_name, join_target, split_target
+from recall.evidence.targets import is_test_file as is_test_file
 from recall.project.git import git, git_bytes
 from recall.project.root import Project
 from recall.project.worktree import changed_files
 
-_TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests?\.\w+|[^/]*([._-](test|spec)s?|Tests?|IT)\.\w+)$")
 _TEST_PLACE = re.compile(r"(?i)(^|/)((tests?|specs?|__tests__|testdata|e2e)/|conftest\.py$)")
 _INLINE_TESTS = re.compile(r"\.rs::(\w+\.)*tests?(\.|$)")
 # Prose, and the settings of tools: a check rarely depends on them, and they change all the time.
 _INCIDENTAL = re.compile(
-    r"(?i)\.(md|rst|adoc|lock|png|svg)$|(^|/)(\.[^/]+(/|$)|docs?/|(changes|changelog|news|readme|authors)(\.txt)?$)"
+    r"(?i)\.(md|rst|adoc|lock|png|svg)$|^docs?/|(^|/)(\.[^/]+(/|$)|(changes|changelog|news|readme|authors)(\.txt)?$)"
 )
-
-
-def is_test_file(path: str) -> bool:
-    return bool(_TEST_FILE.search(path))
 
 
 def targets_of_change(project: Project, since: str | None = None) -> tuple[list[str], list[str]]:
@@ -71,15 +67,25 @@ def _changed_targets(checkout: Checkout, path: str, before: bytes | None, is_tes
         return [path]
     symbols = _changed_symbols(old, new)
     loose_code_changed = old[""][1] != new[""][1]
-    if symbols and (is_test or not loose_code_changed):
-        return [join_target(path, symbol) for symbol in symbols]
-    return [] if old == new else [path]  # Equal outlines mean that only comments and layout differ.
+    targets = [join_target(path, symbol) for symbol in symbols]
+    if any(clean_target(target, "scope") != target for target in targets):  # A test's title can be any text.
+        return [path]
+    if is_test_file(path) and path.endswith((".py", ".go")) and not any(map(is_test_name, symbols)):
+        targets = []  # A helper alone would leave the tests that use it unguarded.
+    if targets and (is_test or not loose_code_changed):
+        return targets
+    if old == new:  # Only comments and layout differ.
+        return []
+    return [path, *filter(_INLINE_TESTS.search, targets)]
 
 
 def _changed_symbols(old: Outline, new: Outline) -> list[str]:
     """The innermost symbols that differ. A removed one is a change to the symbol around it."""
     changed = {name for name in new if name and old.get(name, ("", ""))[1] != new[name][1]}
     changed |= {parent for name in old.keys() - new.keys() if (parent := name.rpartition(".")[0]) in new}
+    differing = {name for name in new if name in old and old[name][0] != new[name][0]}
+    # With nothing in it changed, a symbol can still differ in the order of its parts.
+    changed |= {name for name in differing if not any(other.startswith(f"{name}.") for other in differing | changed)}
     changed.discard("")
     return sorted(
         name for name in changed if not any(is_inside(f"::{name}", f"::{other}") for other in changed - {name})

@@ -11,7 +11,7 @@ from indexer.storage import read_bytes
 from recall.evidence.hashes import FileHashes
 from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, Outlines
 from recall.evidence.symbols.languages import language_of
-from recall.evidence.targets import clean_target, join_target, split_target
+from recall.evidence.targets import clean_target, is_test_file, join_target, split_target
 from recall.formats import Json
 from recall.project.files import code_files
 from recall.project.root import Project
@@ -65,14 +65,27 @@ class Checkout:
         """What has an exact copy elsewhere already. If it goes, the copy is not where it went."""
         return [key for key, found in hashes.items() if self._destinations(key, found)]
 
+    def namesakes(self, target: str) -> list[str]:
+        """Where something that is gone may be now, if it was edited as well as moved."""
+        path, symbol = split_target(target)
+        if not symbol:
+            name = posixpath.basename(path)
+            return [other for other in self._all_files if posixpath.basename(other) == name]
+        return [join_target(at, symbol) for at in self._files_naming(symbol) if self.outlines.hash_of(at, symbol)]
+
     def _compare(
         self, targets: list[str], recorded: Mapping[str, str], twins: list[str]
     ) -> tuple[list[str], dict[str, str]]:
         current = self.hashes(targets, recorded)
         moved = {}
         for key in recorded.keys() - current.keys() - set(twins):
-            if len(found := self._destinations(key, recorded[key])) == 1:
+            found = self._destinations(key, recorded[key])
+            if len(found) == 1 and not _stops_being_a_test(key, found[0]):
                 moved[key] = found[0]
+        for folder in targets:  # A folder that moved whole must still show what is added to it.
+            if moved and (place := _moved_folder(folder, recorded, moved)) and not self.hashes([folder]):
+                current |= {key: found for key, found in self.hashes([place]).items() if key not in recorded}
+                moved[folder] = place
         different = {key for key in recorded.keys() | current.keys() if recorded.get(key) != current.get(key)}
         return sorted(different - moved.keys() - set(moved.values())), moved
 
@@ -123,3 +136,16 @@ class Checkout:
         if path not in self._listings:
             self._listings[path] = code_files(self.project, path, expected)
         return self._listings[path]
+
+
+def _stops_being_a_test(old: str, new: str) -> bool:
+    """A runner would no longer find it."""
+    return is_test_file(split_target(old)[0]) and not is_test_file(split_target(new)[0])
+
+
+def _moved_folder(folder: str, recorded: Mapping[str, str], moved: Mapping[str, str]) -> str | None:
+    tails = {key: key.removeprefix(folder) for key in recorded if key.startswith(f"{folder}/")}
+    if not all(moved.get(key, "").endswith(tail) for key, tail in tails.items()):
+        return None
+    places = {moved[key].removesuffix(tail) for key, tail in tails.items()}
+    return places.pop() if len(places) == 1 else None

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -10,10 +9,9 @@ from typing import Any, NamedTuple
 from indexer.entries import digest
 from indexer.errors import MemError
 from indexer.secrets import find_secret
-from recall.evidence.changes import is_test_file
 from recall.evidence.portable import portable_argument, rooted_argument, secret_variables
 from recall.evidence.shapes import fits
-from recall.evidence.targets import split_target
+from recall.evidence.targets import is_test_file, is_test_name, split_target
 from recall.formats import Json
 from recall.project.root import Project
 from recall.project.settings import SETTINGS, read_settings
@@ -33,6 +31,8 @@ class Check(NamedTuple):
 
     @classmethod
     def from_stored(cls, stored: Json) -> "Check":
+        if not stored["command"]:
+            raise MemError("The recorded check has no command.", "Prove the entry again.")
         timeout = checked_timeout(stored["timeout"])
         return cls(stored["name"], stored["command"], stored["cwd"], timeout, stored["key"])
 
@@ -118,14 +118,10 @@ def _configured(project: Project, name: str, definition: Any) -> Check:
 def _runnable(guards: Sequence[str], for_pytest: bool) -> Iterator[str]:
     """Guards as a test runner takes them. Fixtures and data are guards too, but cannot be run."""
     targets = [split_target(guard) for guard in guards]
-    tests = [(path, symbol) for path, symbol in targets if is_test_file(path) or _is_test_name(symbol)]
-    selected = {path for path, symbol in tests if for_pytest and _is_test_name(symbol)}
+    tests = [(path, symbol) for path, symbol in targets if is_test_file(path) or is_test_name(symbol)]
+    selected = {path for path, symbol in tests if for_pytest and is_test_name(symbol)}
     for path, symbol in tests or targets:
         if path not in selected:
             yield path
-        elif _is_test_name(symbol):
+        elif is_test_name(symbol):
             yield "::".join([path, *symbol.split(".")])
-
-
-def _is_test_name(symbol: str) -> bool:
-    return bool(re.match(r"test|Test", symbol.rpartition(".")[2]))

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +11,15 @@ from indexer.errors import MemError
 from indexer.lock import locked
 from recall.entries.view import View
 from recall.evidence import verdicts
-from recall.evidence.attempts import LOCAL_RUN, Snapshot, Task, explain_failure, record_attempt, take_snapshot
+from recall.evidence.attempts import (
+    LOCAL_RUN,
+    Snapshot,
+    Task,
+    explain_failure,
+    record_attempt,
+    take_snapshot,
+    variables_for,
+)
 from recall.evidence.checkout import Checkout
 from recall.evidence.checks import Check, checked_timeout, fill_placeholders, named_checks
 from recall.evidence.history import History, Step
@@ -20,7 +28,7 @@ from recall.evidence.local import LOCAL
 from recall.evidence.portable import portable_output
 from recall.evidence.receipts import describe_entry
 from recall.evidence.runner import Run, run_command
-from recall.evidence.targets import is_inside, join_target, split_target
+from recall.evidence.targets import clean_target, is_inside, join_target, overlap, split_target
 from recall.evidence.trust import UntrustedError, current_check, trusted_command
 from recall.evidence.verdicts import Receipt
 from recall.formats import Json, list_some
@@ -50,6 +58,8 @@ class _Job(NamedTuple):
     history: History
     basis: Step
     task: Task
+    guard_hashes: dict[str, str]
+    gone_guards: list[str]
 
     def result(self, result: str, detail: str = "", remedy: str = "", output: str | None = None) -> Rechecked:
         return Rechecked(self.receipt.id, self.entry.title, result, detail, remedy, self.basis.drift.changed, output)
@@ -85,7 +95,8 @@ class Recheck:
                 announce(position, len(groups), task.command)
             snapshots = [take_snapshot(self._project, job.task) for job in jobs]
             timeout = max(job.task.check.timeout for job in jobs)
-            run = run_command(task.command, self._project.path(task.check.cwd), timeout)
+            variables = variables_for(self._project, snapshots)
+            run = run_command(task.command, self._project.path(task.check.cwd), timeout, variables)
             results += [self._conclude(job, before, run) for job, before in zip(jobs, snapshots, strict=True)]
         return results
 
@@ -104,17 +115,16 @@ class Recheck:
         checkout = self.ledger.local.checkout
         guards = _followed(basis.attempt["guards"], basis)
         gone = [guard for guard in guards if not checkout.hashes([guard])]
-        if gone and not self._reaffirmed_by:  # Its command would fail for want of the test, which shows nothing.
-            remedy = f"mem prove {entry.id} --supersedes {receipt.id[:8]} --scope PATH -- COMMAND"
-            detail = f"The guard {list_some(gone)} is gone."
-            return Rechecked(receipt.id, entry.title, "needs-review", detail, remedy, basis.drift.changed)
-        scope = sorted({_surviving(checkout, target) for target in _followed(basis.attempt["scope"], basis)})
+        if gone and not self._reaffirmed_by:
+            return _without_guard(receipt, entry, basis, gone)
+        followed = _followed(basis.attempt["scope"], basis)
+        scope = sorted({place for target in followed for place in _surviving(checkout, target)})
         try:
             task = self._task(receipt, basis, scope, [guard for guard in guards if guard not in gone])
         except MemError as error:
             result = "untrusted" if isinstance(error, UntrustedError) else "not-run"
             return Rechecked(receipt.id, entry.title, result, error.cause, error.remedy, basis.drift.changed)
-        return _Job(receipt, entry, history, basis, task)
+        return _Job(receipt, entry, history, basis, task, checkout.hashes(task.guards), gone)
 
     def _task(self, receipt: Receipt, basis: Step, scope: list[str], guards: list[str]) -> Task:
         check = Check.from_stored(basis.attempt["check"])
@@ -124,15 +134,39 @@ class Recheck:
         renames = basis.attempt["renames"]
         for old, new in basis.drift.moved.items():
             renames = {typed: new if now == old else now for typed, now in renames.items()} | {old: new}
-        command = [_renamed(word, check.cwd, renames) for word in trusted_command(self._project, check)]
+        for new in renames.values():  # They come with a clone, and go into a trusted command.
+            self._project.path(split_target(clean_target(new, "moved file"))[0])
+        words = trusted_command(self._project, check)
+        command = [new for word in words for new in self._renamed(word, check.cwd, renames, guards)]
         command = fill_placeholders(command, scope, guards)
         return Task(LOCAL_RUN, f"recheck-{receipt.id[:12]}", scope, guards, check, command, renames)
+
+    def _renamed(self, word: str, cwd: str, renames: dict[str, str], guards: list[str]) -> list[str]:
+        """An argument that names a file or test that has moved, pointed at every place that it went to."""
+        path, separator, rest = word.partition("::")
+        typed = posixpath.normpath(posixpath.join(cwd, path)).removeprefix(f"{self._project.root.as_posix()}/")
+        named = join_target(typed, rest.partition("[")[0].replace("::", "."))
+        is_there = (self._project.root / typed).exists()
+        places = [
+            split_target(new)[0]
+            for old, new in renames.items()
+            if split_target(old)[0] == typed and overlap([old], [named]) and (new in guards or not is_there)
+        ]
+        if not places:
+            return [word]
+        still_guards = is_there and any(is_inside(guard, named) for guard in guards)
+        moved = [f"./{posixpath.relpath(place, cwd)}{separator}{rest}" for place in sorted(set(places) - {typed})]
+        return [word] * still_guards + moved or [word]
 
     def _conclude(self, job: _Job, before: Snapshot, run: Run) -> Rechecked:
         output = portable_output(run.output, self._project.root)
         if run.status not in ("passed", "failed"):
             cause, remedy = explain_failure({"status": run.status, "check": job.task.check.stored()})
             return job.result("not-run", cause, remedy, output)
+        if run.status == "failed" and job.gone_guards:
+            return _without_guard(job.receipt, job.entry, job.basis, job.gone_guards)
+        if before.guards != job.guard_hashes:  # An earlier check, or a person, was at work since the plan.
+            return job.result("not-run", "Its guard changed during the recheck.", "Run it again.")
         doubt = self._doubt(job)
         if run.status == "failed":
             kind = None if job.history.is_refuted else "refutation"
@@ -184,22 +218,18 @@ def _followed(targets: Iterable[str], basis: Step) -> list[str]:
     return stayed + [new for new in arrived if not any(is_inside(new, target) for target in stayed)]
 
 
-def _surviving(checkout: Checkout, target: str) -> str:
-    """What is gone could never change again, so what was around it is watched in its place."""
+def _surviving(checkout: Checkout, target: str) -> Iterator[str]:
+    """What is gone could never change again, so its namesakes and what was around it are watched instead."""
+    if not checkout.hashes([target]):
+        yield from checkout.namesakes(target)
     while target != "." and not checkout.hashes([target]):
         path, symbol = split_target(target)
         target = join_target(path, symbol.rpartition(".")[0]) if symbol else posixpath.dirname(path) or "."
-    return target
+    yield target
 
 
-def _renamed(word: str, cwd: str, renames: dict[str, str]) -> str:
-    """An argument that names a file or test that has moved, pointed at its new place."""
-    path, separator, rest = word.partition("::")
-    typed = posixpath.normpath(posixpath.join(cwd, path))
-    for old, new in renames.items():
-        (old_path, symbol), new_path = split_target(old), split_target(new)[0]
-        suffix = posixpath.splitext(old_path)[1]
-        is_meant = old_path == typed and (not rest or is_inside(f"::{rest.replace('::', '.')}", f"::{symbol}"))
-        if is_meant and suffix and new_path.endswith(suffix):
-            return f"./{posixpath.relpath(new_path, cwd)}{separator}{rest}"
-    return word
+def _without_guard(receipt: Receipt, entry: Entry, basis: Step, gone: list[str]) -> Rechecked:
+    """A command that fails for want of its test refutes nothing."""
+    remedy = f"mem prove {entry.id} --supersedes {receipt.id[:8]} --scope PATH -- COMMAND"
+    detail = f"The guard {list_some(gone)} is gone."
+    return Rechecked(receipt.id, entry.title, "needs-review", detail, remedy, basis.drift.changed)

@@ -47,7 +47,7 @@ class RemovedPaths:
         visited = set()
         while now and now not in visited and not self._exists(now):
             visited.add(now)
-            now = moves.get(now)
+            now = moves.get(now) or _folder_move(now, moves)
         return RemovedPath(path=named, moved_to=now if now and self._exists(now) else None)
 
     @cached_property
@@ -95,6 +95,13 @@ class RemovedPaths:
                 new = next(words) if status.strip().startswith("R") else ""
                 removals.setdefault(old, new)  # The newest comes first.
         return removals
+
+
+def _folder_move(folder: str, moves: dict[str, str]) -> str | None:
+    """Git records only the moves of files. A folder has moved if they all went to one place."""
+    tails = {old.removeprefix(folder): new for old, new in moves.items() if new and old.startswith(f"{folder}/")}
+    places = {new.removesuffix(tail) for tail, new in tails.items() if new.endswith(tail)}
+    return places.pop() if len(places) == 1 else None
 
 
 def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:

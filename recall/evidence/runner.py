@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -26,12 +26,15 @@ class Run(NamedTuple):
     milliseconds: int
 
 
-def run_command(command: Sequence[str], folder: Path, timeout: float) -> Run:
+def run_command(
+    command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None = None
+) -> Run:
     started = time.monotonic()
     try:
         process = subprocess.Popen(
             [_program(command[0], folder), *command[1:]],
             cwd=folder,
+            env={**os.environ, **variables} if variables else None,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

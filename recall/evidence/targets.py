@@ -5,6 +5,16 @@ from collections.abc import Iterable
 
 from recall.project.root import Project, clean_path, is_under
 
+_TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests?\.\w+|[^/]*([._-](test|spec)s?|Tests?|[a-z]IT)\.\w+)$")
+
+
+def is_test_file(path: str) -> bool:
+    return bool(_TEST_FILE.search(path))
+
+
+def is_test_name(symbol: str) -> bool:
+    return symbol.rpartition(".")[2].startswith(("test", "Test"))
+
 
 def split_target(target: str) -> tuple[str, str]:
     path, _, symbol = target.partition("::")

@@ -3,12 +3,12 @@
 from indexer.errors import MemError
 from indexer.storage import MIB, load_cached, read_bytes, save_cached
 from indexer.text import decode
-from recall.evidence.hashes import FileHashes, content_digest
+from recall.evidence.hashes import FileHashes, content_digest, normalised
 from recall.evidence.symbols.languages import language_of
 from recall.project.root import Project
 
 MAX_SOURCE_BYTES = 8 * MIB
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 
 Outline = dict[str, tuple[str, str]]
 
@@ -44,7 +44,7 @@ class Outlines:
             return known or {}
         from recall.evidence.symbols.outline import outline
 
-        parsed = outline(decode(data).text.encode(), language)
+        parsed = outline(_as_utf8(data), language)
         save_cached(self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION, parsed)
         return parsed
 
@@ -55,6 +55,17 @@ class Outlines:
             self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION
         )
         return cached
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """With LF line ends, and with no byte lost: two that were both replaced would hash alike."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return normalised(decode(data).text.encode())
+    data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    try:
+        return data.decode().encode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1").encode()
 
 
 def _name(path: str, content_hash: str) -> str:

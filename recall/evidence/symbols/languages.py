@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    family: str
     module: str
     loader: str
     definitions: frozenset[str]  # Named symbols with no symbols inside them.
@@ -15,12 +16,13 @@ class Language(NamedTuple):
 
 
 def _language(module: str, loader: str = "language", **kinds: str) -> Language:
-    return Language(module, loader, **{field: frozenset(types.split()) for field, types in kinds.items()})
+    family = module.removeprefix("tree_sitter_")
+    return Language(family, module, loader, **{field: frozenset(types.split()) for field, types in kinds.items()})
 
 
 _PYTHON = _language(
     "tree_sitter_python",
-    definitions="function_definition assignment type_alias_statement",
+    definitions="function_definition assignment augmented_assignment type_alias_statement",
     containers="class_definition",
     wrappers="decorated_definition expression_statement",
     groups="if_statement elif_clause else_clause try_statement except_clause finally_clause with_statement block",
@@ -57,7 +59,7 @@ _RUST = _language(
 _JAVA = _language(
     "tree_sitter_java",
     definitions="""method_declaration constructor_declaration compact_constructor_declaration field_declaration
-        constant_declaration""",
+        constant_declaration annotation_type_element_declaration""",
     containers="""class_declaration interface_declaration enum_declaration record_declaration
         annotation_type_declaration""",
     wrappers="",

@@ -12,10 +12,18 @@ import tree_sitter
 from tree_sitter import Node
 
 from recall.evidence.symbols.languages import Language
-from recall.evidence.symbols.tokens import is_comment, tokens
+from recall.evidence.symbols.tokens import is_comment, is_directive, tokens
 
 _MAX_DEPTH = 40
 _DECORATORS = ("decorator", "attribute_item")  # In these grammars they stand before their symbol.
+_RUN_IN_ORDER = (
+    "field_declaration",
+    "constant_declaration",
+    "field_definition",
+    "public_field_definition",
+    "variable_declarator",
+    "assignment_expression",
+)
 _TEST_CALL = re.compile(r"(describe|suite|it|test)(\.\w+)?")
 
 
@@ -23,13 +31,16 @@ class _Symbol(NamedTuple):
     names: list[str]
     nodes: list[Node]
     body: Node | None
+    kind: str = ""
+    setting: tuple[Node, ...] = ()  # What it stands under and takes meaning from: `if WINDOWS:`, `impl Debug for`.
 
 
 def outline(source: bytes, language: Language) -> dict[str, tuple[str, str]]:
     """Each symbol's hash, and its hash without the symbols or imports in it. "" names the file."""
-    tree = tree_sitter.Parser(_grammar(language)).parse(source)
-    outliner = _Outliner(language)
-    outliner.add("", [tree.root_node], tree.root_node, 0)
+    root = tree_sitter.Parser(_grammar(language)).parse(source).root_node
+    outliner = _Outliner(language, source)
+    outliner.add("", _Symbol([], [root], root), 0)
+    outliner.join_methods_to_their_types()
     return {
         name: (_combined(whole for whole, _ in found), _combined(own for _, own in found))
         for name, found in outliner.hashes.items()
@@ -48,46 +59,62 @@ def _combined(hashes: Iterable[str]) -> str:
 
 
 class _Outliner:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, source: bytes) -> None:
         self._language = language
-        self._is_python = language.module == "tree_sitter_python"
+        self._source = source
+        self._declared_apart: list[tuple[str, str]] = []
         self.hashes: dict[str, list[tuple[str, str]]] = defaultdict(list)
 
-    def add(self, name: str, nodes: list[Node], body: Node | None, depth: int) -> str:
-        members = list(self._symbols_in(body, depth)) if body and depth < _MAX_DEPTH else []
-        hidden = [node for member in members for node in member.nodes]
+    def add(self, name: str, symbol: _Symbol, depth: int) -> str:
+        body, nodes = symbol.body, [*symbol.setting, *symbol.nodes]
+        members = list(self._symbols_in(symbol, body, depth)) if body and depth < _MAX_DEPTH else []
         top_level = body.children if body and not depth else []
         imports = [node for node in top_level if node.type in self._language.imports]
-        own = self._hash(nodes, hidden + imports)
-        inner = [
-            self.add(f"{name}.{short}" if name else short, member.nodes, member.body, depth + 1)
-            for member in members
-            for short in member.names
-        ]
-        whole = _combined([own, *inner, *(self._hash([node], []) for node in imports)])
-        if self._is_python:  # Here a later definition replaces an earlier one, so their order counts.
-            whole = _combined([whole, *(earlier[::-1] for earlier, _ in self.hashes[name][-1:])])
-        self.hashes[name].append((whole, own))
-        return whole
+        own = self._hash(nodes, [node for member in members for node in member.nodes] + imports)
+        parts = [own, *(self._hash([node], []) for node in imports)]
+        for member in members:
+            for short in member.names:
+                full = f"{name}.{short}" if name else short
+                parts.append(self.add(full, member, depth + 1))
+                if "." in short:
+                    self._declared_apart.append((full, parts[-1]))
+        if any(member.kind in _RUN_IN_ORDER for member in members):
+            movable = [node for member in members if member.kind not in _RUN_IN_ORDER for node in member.nodes]
+            parts.append(self._hash(nodes, movable + imports))
+        if self._language.family not in ("java", "rust"):  # Elsewhere the order of namesakes decides which counts.
+            parts += [earlier[::-1] for earlier, _ in self.hashes[name][-1:]]
+        if depth and _is_misread(symbol.nodes[-1]):  # Where it ends is then unknown.
+            parts.append(sha256(self._source).hexdigest())
+        self.hashes[name].append((_combined(parts), own))
+        return self.hashes[name][-1][0]
+
+    def join_methods_to_their_types(self) -> None:
+        """`Cache` covers `Cache.get`, also where that is declared beside it, as in Go."""
+        methods = defaultdict(list)
+        for name, found in self._declared_apart:
+            while name := name.rpartition(".")[0]:
+                methods[name].append(found)
+        for name in methods.keys() & self.hashes.keys():
+            whole, own = self.hashes[name][-1]
+            self.hashes[name][-1] = _combined([whole, *methods[name]]), own
 
     def _hash(self, nodes: list[Node], without: list[Node]) -> str:
-        return sha256(b"\0".join(tokens(nodes, is_python=self._is_python, without=without))).hexdigest()
+        return sha256(b"\0".join(tokens(nodes, self._language, without))).hexdigest()
 
-    def _symbols_in(self, body: Node, depth: int) -> Iterator[_Symbol]:
-        pending = body.named_children[::-1]
+    def _symbols_in(self, owner: _Symbol, body: Node, depth: int) -> Iterator[_Symbol]:
+        heading = _heading_for_members(owner, body)
+        pending = [(node, heading) for node in reversed(body.named_children)]
         decorators: list[Node] = []
         while pending:
-            node = pending.pop()
-            if is_comment(node):
-                continue
-            if node.type in _DECORATORS:
+            node, setting = pending.pop()
+            if node.type in _DECORATORS or is_directive(node, self._language):
                 decorators.append(node)
-                continue
-            if node.type in self._language.groups:
-                pending += node.named_children[::-1]
-            elif symbol := self._symbol(node, depth):
-                yield symbol._replace(nodes=decorators + symbol.nodes)
-            decorators = []
+            elif not is_comment(node):
+                if node.type in self._language.groups:
+                    pending += reversed(list(_grouped(node, (*setting, *decorators))))
+                elif symbol := self._symbol(node, depth):
+                    yield symbol._replace(nodes=decorators + symbol.nodes, setting=setting)
+                decorators = []
 
     def _symbol(self, outer: Node, depth: int) -> _Symbol | None:
         language = self._language
@@ -98,13 +125,40 @@ class _Outliner:
         if not inner or inner[0].type not in language.definitions | language.containers:
             return None
         node = inner[0]
-        if node.type == "assignment" and depth:  # The order of a class's attributes matters.
+        if node.type in ("assignment", "augmented_assignment") and depth:  # The order of a class's attributes matters.
             return None
         if node.type == "const_spec" and node.parent and _counts_by_position(node.parent):
             outer = node.parent
         names = [name for definition in inner for name in _names(definition) if name]
         body = node.child_by_field_name("body") if node.type in language.containers else _test_group(node)
-        return _Symbol(names, [outer], body) if names else None
+        return _Symbol(names, [outer], body, node.type) if names else None
+
+
+def _grouped(group: Node, setting: tuple[Node, ...]) -> Iterator[tuple[Node, tuple[Node, ...]]]:
+    """Each child of a group, with the keywords and conditions that lead to it."""
+    if group.type.endswith("_declaration"):  # Go's `const`, `var` or `type`
+        setting += (group.children[0],)
+    has_conditions = group.type.endswith(("_statement", "_clause"))
+    for child in group.children:
+        if child.is_named and (not has_conditions or child.type == "block" or child.type.endswith("_clause")):
+            yield child, setting
+        if has_conditions:
+            parts = child.children if child.type.endswith("_clause") else [child]
+            setting += tuple(part for part in parts if part.type != "block" and not is_comment(part))
+
+
+def _heading_for_members(owner: _Symbol, body: Node) -> tuple[Node, ...]:
+    """A method's name leaves out its trait, and a test's name that its group is skipped."""
+    if owner.kind == "impl_item":
+        return *owner.nodes[:-1], *(n for n in owner.nodes[-1].children if n != body and not is_comment(n))
+    if owner.kind == "call_expression":
+        return *owner.setting, owner.nodes[-1].named_children[0].children[0]
+    return owner.setting
+
+
+def _is_misread(node: Node) -> bool:
+    following = node.next_sibling
+    return node.has_error or (following is not None and following.is_error)
 
 
 def _names(node: Node) -> list[str]:
@@ -120,12 +174,28 @@ def _names(node: Node) -> list[str]:
         return [f"{_bare_type(_text(owner))}.{_text(field('name'))}"]
     if declarators := node.children_by_field_name("declarator"):
         return [_text(declarator.child_by_field_name("name")) for declarator in declarators]
+    if node.type == "assignment":
+        return _assigned_names(node)
     if left := field("left"):
         assigned = re.sub(r"^(module\.)?exports\.|prototype\.|\[.*", "", _text(left))
         is_name = re.fullmatch(r"[\w$.]+", assigned) and left.type not in ("attribute", "subscript")
         return [assigned] if is_name else []
     named = node.children_by_field_name("name") or node.children_by_field_name("property")
     return [_text(name) for name in named if name.is_named and not name.type.endswith("_pattern")]
+
+
+def _assigned_names(assignment: Node) -> list[str]:
+    """Every name in `A = B = 1` or `A, B = 1, 2`."""
+    names, pending = [], [assignment]
+    while pending:
+        node = pending.pop()
+        if node.type == "identifier":
+            names.append(_text(node))
+        elif node.type == "assignment":
+            pending += [node.children[0], *(child for child in node.children if child.type == "assignment")]
+        elif "pattern" in node.type:
+            pending += node.named_children
+    return names
 
 
 def _test_group(node: Node) -> Node | None:
