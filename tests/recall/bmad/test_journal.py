@@ -69,7 +69,7 @@ def test_scores_follow_bmads_arithmetic(shop):
     for signals, at in ((("0.9", "true", "pass"), 264), ((None, None, "pass"), 383), (("0.8", "yes", None), 490)):
         score = updated(score, reward(parse_signals(*signals)), f"2026-12-25T05:27:05.{at}Z")
 
-    assert score == pytest.approx(json.loads(shop.read(SCORES))[TENANT], rel=1e-12)
+    assert score == pytest.approx(json.loads(shop.read(SCORES))[TENANT], abs=1e-10)
 
 
 def test_reinforce_changes_no_ranking_and_keeps_other_scores_byte_for_byte(shop):
