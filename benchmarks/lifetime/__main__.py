@@ -20,7 +20,7 @@ def main(words: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.lifetime", description=__doc__)
     parser.add_argument("clones", metavar="CLONE", nargs="+", type=Path, help="its tests are run, in a scratch copy")
     parser.add_argument("--python", default=sys.executable, help="with pytest and what the clones' tests need")
-    parser.add_argument("--fixes", type=_positive, default=60, help="how many of each clone (default: 60)")
+    parser.add_argument("--fixes", type=_positive, default=50, help="how many of each clone (default: 50)")
     parser.add_argument("--horizon", type=_positive, default=30, help="commits to follow a fix for (default: 30)")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write what became of each receipt")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
