@@ -53,6 +53,8 @@ def content_hash(text: str) -> str:
 def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: bool = False) -> list[Entry]:
     from indexer.markdown import cut
 
+    if "<!-- mem:of " in text:
+        text = re.sub(r"(?m) <!-- mem:of [0-9a-f]{6} -->$", "", text)
     shown = mask if find_secret(text) else str
     entries = []
     taken: set[str] = set()

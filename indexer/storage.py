@@ -4,9 +4,10 @@ import marshal
 import os
 import stat
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from zlib import crc32
 
 from indexer.errors import MemError, describe
@@ -16,11 +17,23 @@ MIB = 1024 * 1024
 MAX_FILE_BYTES = 64 * MIB
 
 Signature = tuple[int, int, int, int]
+_Value = TypeVar("_Value")
 
 
 def signature(status: os.stat_result) -> Signature:
     """Changes whenever the file does, even if it is replaced by one of the same size and time."""
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def signatures_in(folder: str | Path, suffix: str = "") -> dict[str, Signature]:
+    """By file name. Asking through the open folder spares the system a walk down each file's path."""
+    opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else None
+    try:
+        with os.scandir(folder if opened is None else opened) as listing:
+            return {f.name: signature(f.stat(follow_symlinks=False)) for f in listing if f.name.endswith(suffix)}
+    finally:
+        if opened is not None:
+            os.close(opened)
 
 
 def is_settled(signed: Signature) -> bool:
@@ -150,6 +163,21 @@ def save_cached(path: Path, version: object, value: Any) -> bool:
     except MemError:
         return False
     return True
+
+
+def derived(source: Path, cache: Path, version: object, derive: Callable[[], _Value]) -> _Value:
+    """What `derive` makes of the file `source`, worked out again only when that has changed."""
+    try:
+        signed = signature(source.stat())
+    except OSError:
+        return derive()
+    settled = is_settled(signed)
+    value: _Value | None = load_cached(cache, (version, signed))
+    if value is None:
+        value = derive()
+        if settled:
+            save_cached(cache, (version, signed), value)
+    return value
 
 
 def _mode_to_keep(path: Path) -> int | None:

@@ -9,6 +9,7 @@ from indexer.entries import digest
 
 _SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 _LAST_ARRAY_INDEX = 2**32 - 2
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Section(NamedTuple):
@@ -42,7 +43,7 @@ def stringify(value: Any, indent: str = "", _margin: str = "\n") -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return _number(value)
     if not isinstance(value, dict | list) or not value:
-        return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+        return _encode(value).encode(errors="backslashreplace").decode()
     inner = _margin + indent
     if isinstance(value, list):
         items, brackets = [stringify(item, indent, inner) for item in value], "[]"
@@ -61,8 +62,7 @@ def json_hash(value: Any) -> str:
 
 def has_hash(value: Any, expected: object) -> bool:
     # Python's encoder is twenty times faster, and agrees except on some numbers and keys.
-    compact = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return digest(compact) == expected or digest(_respelled(compact)) == expected or json_hash(value) == expected
+    return digest(_encode(value)) == expected or json_hash(value) == expected
 
 
 def utf16_length(text: str) -> int:
@@ -73,13 +73,12 @@ def utf16_order(text: str) -> bytes:
     return text.encode("utf-16-be", "surrogatepass")
 
 
-def _respelled(compact: str) -> str:
-    """A quick guess at JavaScript's spelling of exponents. A wrong guess only fails to match."""
-    return re.sub(r":(-?\d(?:\.\d+)?e-\d\d)(?=[,}])", lambda number: ":" + _number(float(number[1])), compact)
-
-
 def _key_order(mapping: dict[str, Any]) -> list[str]:
-    indexes = [key for key in mapping if re.fullmatch("0|[1-9][0-9]{0,9}", key) and int(key) <= _LAST_ARRAY_INDEX]
+    indexes = [
+        key
+        for key in mapping
+        if key.isdigit() and re.fullmatch("0|[1-9][0-9]{0,9}", key) and int(key) <= _LAST_ARRAY_INDEX
+    ]
     return list(dict.fromkeys([*sorted(indexes, key=int), *mapping]))
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from indexer.entries import Entry
 from indexer.errors import MemError, describe
-from indexer.storage import read_bytes, read_text
+from indexer.storage import derived, read_bytes, read_text
 from indexer.text import well_formed
 from recall.bmad.files import NOTES, OUTCOMES, records_in
 from recall.bmad.javascript import Section, has_hash, sections
@@ -18,6 +18,7 @@ from recall.evidence.verdicts import NEXUS, STALE_ENTRY, STALE_SOURCE, Receipt, 
 from recall.formats import Json
 from recall.project.root import Project
 
+_CACHE_VERSION = 1
 _SHAPE = {
     "id": str,
     "memory": {"file": str, "heading": str, "textSha256": str},
@@ -81,39 +82,26 @@ class NexusReceipts:
 
     def _read_store(self) -> list[Receipt]:
         try:
-            text = read_text(self._project.path(OUTCOMES))
+            path, cache = self._project.path(OUTCOMES), self._project.cache / "nexus-receipts"
+            lines = derived(path, cache, _CACHE_VERSION, lambda: _checked_lines(read_text(path)))
         except MemError as error:
             self.warnings.append(f"{error} BMAD+'s receipts were left out.")
             return []
         receipts: dict[str, Receipt] = {}
-        for number, line, record in records_in(text):
-            if record and self._is_sound(record):
+        for number, record, is_sound in lines:
+            if is_sound:
                 self._records[record["id"]] = record
                 self.by_attempt[attempt_key(record["source"])] = record["id"]
-                links = tuple(record["supersedes"]), tuple(record["contradicts"])
-                receipts[record["id"]] = self._receipt(record["id"], record["memory"], *links)
-                continue
-            self.warnings.append(
-                f"{OUTCOMES}:{number} is damaged or repeated, and gives no boost. Restore it from git."
-            )
-            memory = {key: _salvage_text(line, key) for key in ("file", "heading", "textSha256")}
-            links = salvage_ids(line, "supersedes"), salvage_ids(line, "contradicts")
-            if memory["heading"] or any(links):
-                receipt_id = _salvage_text(line, "id") or f"line-{number}"
-                receipts.setdefault(receipt_id, self._receipt(receipt_id, memory, *links))
+            else:
+                self.warnings.append(
+                    f"{OUTCOMES}:{number} is damaged or repeated, and gives no boost. Restore it from git."
+                )
+            if is_sound or (record["id"] not in receipts and record["memory"]["heading"]):
+                receipts[record["id"]] = self._receipt(record)
         return list(receipts.values())
 
-    def _is_sound(self, record: Json) -> bool:
-        return (
-            fits(record, _SHAPE)
-            and (record.get("schemaVersion"), record.get("kind")) == (1, "accepted-outcome")
-            and has_hash({key: value for key, value in record.items() if key != "id"}, record["id"])
-            and attempt_key(record["source"]) not in self.by_attempt
-        )
-
-    def _receipt(
-        self, receipt_id: str, memory: Json, supersedes: tuple[str, ...], contradicts: tuple[str, ...]
-    ) -> Receipt:
+    def _receipt(self, record: Json) -> Receipt:
+        memory = record["memory"]
         file, heading = memory["file"], memory["heading"]
         found: list[Section] = []
         with suppress(MemError):  # `judge` reports it.
@@ -125,8 +113,36 @@ class NexusReceipts:
                 for section in alike
                 if section.text_hash(heading) == memory["textSha256"]
             ]
+        links = tuple(record["supersedes"]), tuple(record["contradicts"])
         lines = tuple(section.line for section in found)
-        return Receipt(receipt_id, NEXUS, well_formed(file), well_formed(heading), supersedes, contradicts, lines=lines)
+        return Receipt(record["id"], NEXUS, well_formed(file), well_formed(heading), *links, lines=lines)
+
+
+def _checked_lines(text: str) -> list[tuple[int, Json, bool]]:
+    """Each line's number, its receipt or what can be made out of it, and whether it is sound."""
+    lines = []
+    attempts = set()
+    for number, line, record in records_in(text):
+        if record and _is_sound(record) and attempt_key(record["source"]) not in attempts:
+            attempts.add(attempt_key(record["source"]))
+            lines.append((number, record, True))
+            continue
+        salvaged: Json = {key: salvage_ids(line, key) for key in ("supersedes", "contradicts")}
+        memory = {key: _salvage_text(line, key) for key in ("file", "heading", "textSha256")}
+        if any(salvaged.values()):
+            memory["heading"] = memory["heading"] or "(unreadable)"
+        lines.append(
+            (number, salvaged | {"id": _salvage_text(line, "id") or f"line-{number}", "memory": memory}, False)
+        )
+    return lines
+
+
+def _is_sound(record: Json) -> bool:
+    return (
+        fits(record, _SHAPE)
+        and (record.get("schemaVersion"), record.get("kind")) == (1, "accepted-outcome")
+        and has_hash({key: value for key, value in record.items() if key != "id"}, record["id"])
+    )
 
 
 def attempt_key(source: Json) -> tuple[str, str, str]:

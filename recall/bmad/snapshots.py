@@ -18,6 +18,7 @@ class Snapshots:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._hashes: dict[str, str] = {}
+        self._inside = {""}  # Folders that no link leads out of the project.
 
     def take(self, paths: Iterable[str]) -> dict[str, str]:
         snapshot = {}
@@ -30,7 +31,9 @@ class Snapshots:
 
     def _files(self, start: str) -> Iterator[str]:
         pending = [start]
-        self._project.path(start)
+        if (parent := os.path.dirname(start)) not in self._inside:
+            self._project.path(parent)
+            self._inside.add(parent)
         while pending:
             path = pending.pop()
             full = f"{self._project.root}/{path}"

@@ -1,5 +1,6 @@
 """The command line: parse, call the library, render. Every failure is translated here, once."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -13,6 +14,7 @@ from recall.version import VERSION
 
 
 def main(arguments: list[str] | None = None) -> int:
+    gc.set_threshold(200_000)  # A command makes many objects and few cycles, so collecting often is wasted.
     use_utf8()
     words = sys.argv[1:] if arguments is None else arguments
     options = words[: words.index("--")] if "--" in words else words

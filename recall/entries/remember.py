@@ -93,7 +93,10 @@ def format_section(
         raise MemError("The text holds a NUL character, which would make the file binary.", "Take it out.")
     refuse_secrets(title, body, *lines)
     # The marker comes last and is unique: git's union merge drops lines that both sides end with.
-    marker = " ".join([os.urandom(ID_LENGTH // 2).hex(), *(f"supersedes:{link_to(old)}" for old in replaced)])
+    entry_id = os.urandom(ID_LENGTH // 2).hex()
+    if len(lines) > 3:  # It also shuffles entries that have four lines in a row in common, as fields often are.
+        lines[2::3] = [f"{line} <!-- mem:of {entry_id[:6]} -->" for line in lines[2::3]]
+    marker = " ".join([entry_id, *(f"supersedes:{link_to(old)}" for old in replaced)])
     parts = [f"### {_inert_title(title)}", inert_body(body), "\n".join(lines), f"<!-- mem:id {marker} -->"]
     return "\n" + "\n".join(filter(None, parts)) + "\n"
 

@@ -15,7 +15,7 @@ from indexer.storage import (
     load_cached,
     read_bytes,
     save_cached,
-    signature,
+    signatures_in,
     write_atomic,
 )
 from indexer.text import decode
@@ -70,9 +70,7 @@ class Records:
     def headings(self) -> list[tuple[str, str, str, Any, str]]:
         """A `Heading` for each file, as a plain tuple. They are cached, so a query opens few records."""
         try:
-            with os.scandir(self.folder) as listing:
-                files = [file for file in listing if file.name.endswith(".json")]
-                signatures = {file.name: signature(file.stat(follow_symlinks=False)) for file in files}
+            signatures = signatures_in(self.folder, ".json")
         except (FileNotFoundError, NotADirectoryError):
             return []
         cache = self.project.cache / "evidence"
