@@ -1,0 +1,58 @@
+"""Timing whole processes of an installed `mem`, in scratch folders."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str = ""
+
+
+class Bench:
+    def __init__(self, python: str, scratch: Path) -> None:
+        self.python = os.path.abspath(python)
+        self.mem = str(Path(self.python).with_name("mem"))
+        self.scratch = scratch
+        self._environment = os.environ | {
+            "MEM_CACHE_DIR": str(scratch / "cache"),
+            "MEM_HOME": str(scratch / "brain"),
+            "XDG_STATE_HOME": str(scratch / "state"),
+        }
+
+    def run(self, *words: object, stdin: str = "") -> Cost:
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
+            given.write(stdin.encode())
+            given.seek(0)
+            started = time.perf_counter()
+            process = subprocess.Popen(
+                list(map(str, words)), stdin=given, stdout=output, cwd=self.scratch, env=self._environment
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+            process.returncode = os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            text = output.read().decode()
+        if process.returncode:
+            raise SystemExit(f"{words} ended with status {process.returncode}: {text}")
+        return Cost(seconds, usage.ru_maxrss / 1024, text)
+
+
+def side_by_side(rivals: Mapping[str, Callable[[int], Cost]], rounds: int) -> dict[str, Cost]:
+    """Median time and peak memory. The rivals take turns, so that a busy moment slows them alike."""
+    costs: dict[str, list[Cost]] = {name: [] for name in rivals}
+    for turn in range(rounds + 1):
+        for name, rival in rivals.items():
+            costs[name].append(rival(turn))
+    return {name: _summary(runs[1:]) for name, runs in costs.items()}  # The first round warms the disk cache.
+
+
+def _summary(runs: Sequence[Cost]) -> Cost:
+    return Cost(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))

@@ -1,0 +1,1 @@
+"""How fast the installed `mem` is, beside its yardsticks in the same run."""

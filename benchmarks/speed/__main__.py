@@ -1,0 +1,51 @@
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.processes import Bench, Cost
+from benchmarks.speed import measures
+
+_MEASURES = {"lexical": measures.lexical, "nexus": measures.nexus, "hybrid": measures.hybrid}
+_SHAPES = ((1000, 2), (10_000, 20), (100_000, 200), (1_000_000, 2000), (10_000, 10_000), (10_000, 1))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed")
+    parser.add_argument("--python", default=sys.executable, help="of an environment with the wheel installed")
+    parser.add_argument("--only", nargs="+", choices=[*_MEASURES, "scale"], default=[*_MEASURES, "scale"])
+    parser.add_argument("--entries", type=int, default=100_000)
+    parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the generated projects in this new folder")
+    parser.add_argument("--plot", type=Path, metavar="FILE")
+    arguments = parser.parse_args()
+    rows, scales = [], []
+    with tempfile.TemporaryDirectory() as scratch:
+        if arguments.keep:
+            arguments.keep.mkdir(parents=True)
+        bench = Bench(arguments.python, (arguments.keep or Path(scratch)).resolve())
+        print("| Measure | `mem` | Yardstick | Ratio | Target |\n|---|---|---|---|---|")
+        for name in (name for name in _MEASURES if name in arguments.only):
+            for row in _MEASURES[name](bench, arguments.entries, arguments.rounds):
+                rows.append(row)
+                verdict = f"{row.target:g}×, {'met' if row.ratio <= row.target else 'missed'}" if row.target else ""
+                yardstick = f"{row.yardstick}: {_shown(Cost(row.yardstick_seconds, 0))}"
+                print(f"| {row.measure} | {_shown(row.cost)} | {yardstick} | {row.ratio:.3g}× | {verdict} |")
+        if "scale" in arguments.only:
+            print("\n| Entries | Files | Full build | Cold recall | After an append |\n|---|---|---|---|---|")
+            for entries, files in (shape for shape in _SHAPES if shape[0] <= 10 * arguments.entries):
+                scales.append(measures.scale(bench, entries, files, arguments.rounds))
+                print(f"| {entries:,} | {files:,} | {' | '.join(map(_shown, scales[-1][2:]))} |")
+    if arguments.plot:
+        from benchmarks.speed.plot import draw
+
+        draw(rows, scales, arguments.plot)
+
+
+def _shown(cost: Cost) -> str:
+    time = f"{cost.seconds:.3g} s" if cost.seconds >= 1 else f"{cost.seconds * 1000:.3g} ms"
+    return f"{time}, {cost.megabytes:.0f} MB" if cost.megabytes else time
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+"""The measurements. Each checks its answers, so that a fast wrong one cannot count."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.processes import Bench, Cost, side_by_side
+
+_WORKER = Path(__file__).with_name("worker.py")
+
+
+class Row(NamedTuple):
+    measure: str
+    cost: Cost
+    yardstick: str
+    yardstick_seconds: float
+    target: float | None  # The most that the ratio may be.
+
+    @property
+    def ratio(self) -> float:
+        return self.cost.seconds / self.yardstick_seconds
+
+
+class Scale(NamedTuple):
+    entries: int
+    files: int
+    build: Cost
+    cold: Cost
+    edit: Cost
+
+
+class Subject:
+    """A generated project."""
+
+    def __init__(self, bench: Bench, name: str, entries: int, files: int) -> None:
+        self.bench, self.root = bench, bench.scratch / name
+        self.queries: list[str] = self.work("write", entries, files)
+
+    def work(self, job: str, *words: object) -> Any:
+        return json.loads(self.bench.run(self.bench.python, _WORKER, job, self.root, *words).output)
+
+    def mem(self, command: str, *words: object, stdin: str = "") -> Cost:
+        return self.bench.run(self.bench.mem, command, *words, "-d", self.root, stdin=stdin)
+
+    def query(self, turn: int) -> str:
+        return self.queries[turn % len(self.queries)]
+
+    def cold(self, turn: int, *flags: str, expect: str = '"sourceFile"') -> Cost:
+        cost = self.mem("recall", self.query(turn), "--json", *flags)
+        if expect not in cost.output:
+            raise SystemExit(f"The answer lacks {expect}: {cost.output[:1000]}")
+        return cost
+
+    def evidence(self, turn: int) -> Cost:
+        return self.cold(turn, "--ranking", "evidence", expect="accepted-current")
+
+    def after_edit(self, turn: int, *, at_top: bool = False) -> Cost:
+        file = self.root / ".agents/memory/area-00000.md"
+        head, mark, rest = file.read_text(encoding="utf-8").partition("\n### ")
+        word = f"edited{'top' if at_top else 'end'}{'x' * turn}"
+        entry = f"\n### 2026-12-01 — {word}\n- **Lesson**: a line that was added by hand.\n"
+        file.write_text(head + entry + mark + rest if at_top else head + mark + rest + entry, encoding="utf-8")
+        cost = self.mem("recall", word, self.query(turn), "--json")
+        if f"— {word}" not in cost.output:
+            raise SystemExit(f"The edit did not show: {cost.output[:1000]}")
+        return cost
+
+
+def lexical(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
+    subject = Subject(bench, "lexical", entries, 200)
+    builds = {
+        "mem": lambda _: subject.mem("index", "--rebuild"),
+        "bm25s": lambda _: bench.run(bench.python, _WORKER, "build_bm25s", subject.root),
+    }
+    built = side_by_side(builds, 2)
+    yield Row("Full build", built["mem"], "bm25s", built["bm25s"].seconds, 3)
+    warm = subject.work("warm")
+    yield Row("Warm `Memory.recall`", Cost(warm["mem"], 0), "bm25s", warm["bm25s"], 1.5)
+    yield Row("Warm `Memory.recall`", Cost(warm["mem"], 0), "rank-bm25", warm["rank-bm25"], None)
+    subject.work("receipts", min(1000, entries))
+    rivals = {
+        "pass": lambda _: bench.run(bench.python, "-c", "pass"),
+        "cold": subject.cold,
+        "evidence": subject.evidence,
+    }
+    costs = side_by_side(rivals, rounds)
+    yield Row("Cold recall", costs["cold"], "`python -c pass`", costs["pass"].seconds, 9)
+    yield Row("Cold evidence recall, 1,000 receipts", costs["evidence"], "cold recall", costs["cold"].seconds, 1.5)
+    rivals = {"end": subject.after_edit, "top": lambda turn: subject.after_edit(turn, at_top=True)}
+    costs = side_by_side({"cold": lambda turn: [subject.cold(turn), subject.cold(turn)][1], **rivals}, rounds // 2)
+    yield Row("First recall after an append", costs["end"], "cold recall", costs["cold"].seconds, 3)
+    yield Row("First recall after an edit at a file's top", costs["top"], "cold recall", costs["cold"].seconds, 3)
+
+
+def nexus(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
+    subject = Subject(bench, "nexus", 100, 1)
+    subject.work("nexus", 100)
+    subject.queries = [f"lesson {query}" for query in subject.queries]
+    costs = side_by_side({"cold": subject.cold, "evidence": subject.evidence}, rounds)
+    yield Row("Cold evidence recall, 100 Nexus receipts", costs["evidence"], "cold recall", costs["cold"].seconds, 1.5)
+
+
+def hybrid(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
+    subject = Subject(bench, "hybrid", entries // 10, 200)
+    subject.mem("index", "--vectors")
+    rivals = {
+        "cold": lambda turn: subject.cold(turn, "--search", "lexical"),
+        "hybrid": lambda turn: subject.cold(turn, "--search", "hybrid", expect='"search": "hybrid"'),
+    }
+    costs = side_by_side(rivals, rounds)
+    yield Row(
+        f"Cold hybrid recall, {entries // 10:,} entries", costs["hybrid"], "cold recall", costs["cold"].seconds, 6
+    )
+
+
+def scale(bench: Bench, entries: int, files: int, rounds: int) -> Scale:
+    subject = Subject(bench, f"scale-{entries}-{files}", entries, files)
+    build = subject.mem("index")
+    cold = side_by_side({"cold": subject.cold}, rounds)["cold"]
+    return Scale(entries, files, build, cold, side_by_side({"edit": subject.after_edit}, rounds // 3)["edit"])
