@@ -1,0 +1,1 @@
+"""The global brain: what applies to two or more projects, and what is the user's own."""

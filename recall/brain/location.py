@@ -1,0 +1,94 @@
+"""Where the brain is. A link that came with a clone has no say in that."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import MemError
+from indexer.storage import read_text, write_new
+from recall.formats import parse_object, pretty_json, timestamp
+from recall.project.root import MEMORY, Project
+from recall.project.state import editing_state, read_state
+
+LINK = f"{MEMORY}/.brain-link"
+IDENTITY = "identity.yaml"
+_IDENTITY_TEMPLATE = """\
+# Who you are and how you like to work. `mem brief` starts with what you write here.
+version: 1
+name:
+preferences:
+#  - Answer in English, and briefly.
+#  - Ask before adding a dependency.
+"""
+
+
+class Linked(NamedTuple):
+    folder: Path
+    created: bool
+
+
+def brain_folder(project: Project) -> Path:
+    """`$MEM_HOME`, else the brain that this user linked the project to, else the default."""
+    if chosen := os.environ.get("MEM_HOME"):
+        return _real(chosen)
+    if isinstance(approved := read_state(project.state_file).get("brain"), str):
+        return Path(approved)
+    # BMAD+'s link is followed only to a place in the user's home where a brain would be looked for anyway.
+    linked = _link_target(project)
+    return linked if linked in _usual_places() and linked.is_dir() else _usual_places()[0]
+
+
+def link_brain(project: Project, chosen: str | None = None) -> Linked:
+    """Link to the brain that is there, changing nothing in it, or else create one."""
+    from indexer.lock import locked
+
+    folder = _real(chosen) if chosen else _find_brain(project)
+    created = not folder.is_dir() or not any(folder.iterdir())
+    if created:
+        with locked(folder, private=True):
+            write_new(folder / IDENTITY, _IDENTITY_TEMPLATE)
+    if chosen or not os.environ.get("MEM_HOME"):
+        with editing_state(project.state_file) as state:
+            state["brain"] = str(folder)
+    with locked(project.path(MEMORY)):
+        # The link holds a path of this machine, so it stays out of git.
+        write_new(project.path(MEMORY) / ".gitignore", "/.brain-link\n.*.tmp\n")
+        write_new(
+            project.path(MEMORY) / ".brain-link", pretty_json({"linked_brain": str(folder), "linked_at": timestamp()})
+        )
+    return Linked(folder, created)
+
+
+def ignored_link_warnings(project: Project) -> list[str]:
+    linked = _link_target(project)
+    if linked is None or os.environ.get("MEM_HOME") or linked == brain_folder(project):
+        return []
+    return [f"{LINK} names {linked}, which you have not chosen, so it is ignored. To use it: mem init --brain DIR"]
+
+
+def _find_brain(project: Project) -> Path:
+    from recall.project.git import git
+
+    current = brain_folder(project)
+    if current.is_dir() or os.environ.get("MEM_HOME"):
+        return current
+    # A `_brain` that git tracks came with the clone, and private notes put there would be published.
+    nearby = [folder / "_brain" for folder in (project.root, *project.root.parents[:2])]
+    own = [place for place in nearby if place.is_dir() and not place.is_symlink() and not git(place, "ls-files")]
+    return next((place for place in (*own, *_usual_places()) if place.is_dir()), current)
+
+
+def _link_target(project: Project) -> Path | None:
+    try:
+        target = parse_object(read_text(project.path(LINK), 65_536), LINK).get("linked_brain")
+        return _real(project.root / os.path.expanduser(target)) if isinstance(target, str) and target else None
+    except (MemError, ValueError, OSError):
+        return None
+
+
+def _usual_places() -> list[Path]:
+    return [_real(Path.home() / place) for place in (".bmad-plus/brain", "_brain", ".claude/memory")]
+
+
+def _real(path: str | Path) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))
