@@ -9,7 +9,7 @@ from recall.entries.view import open_view
 from recall.project.root import Project
 from recall.search import engine
 from recall.search.request import Request, comma_separated
-from recall.search.results import Found
+from recall.search.results import Found, Indexed
 
 
 class Memory:
@@ -26,6 +26,7 @@ class Memory:
         query: str,
         *,
         ranking: str = "lexical",
+        search: str | None = None,
         context_scope: str | Iterable[str] | None = None,
         scope: str = "project",
         portfolio: str | os.PathLike[str] | None = None,
@@ -38,6 +39,7 @@ class Memory:
         request = Request(
             query=well_formed(query),
             ranking=ranking,
+            search=search,
             context_scope=comma_separated(context_scope),
             types=comma_separated(type),
             limit=limit,
@@ -46,6 +48,15 @@ class Memory:
             portfolio=None if portfolio is None else os.fspath(portfolio),
         )
         return engine.recall(open_view(self._project, no_index=no_index), request)
+
+    def index(
+        self, vectors: bool = False, model: str | os.PathLike[str] | None = None, rebuild: bool = False
+    ) -> Indexed:
+        """As `mem index`. With `vectors` or a `model`, this may download, and makes hybrid search the default."""
+        from recall.search.indexing import index
+
+        name = None if model is None else os.fspath(model)
+        return index(open_view(self._project, rebuild=rebuild), vectors=vectors, model=name, rebuild=rebuild)
 
     def remember(
         self,

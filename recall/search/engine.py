@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from indexer.errors import MemError
 from indexer.scoring import Query, Scored, best_first
 from recall.entries.supersession import successors
 from recall.entries.view import View
+from recall.search.choice import default_search
 from recall.search.hits import BOOST, to_hit, to_withheld
 from recall.search.request import Request
 from recall.search.results import Found, Hit, Withheld
@@ -15,13 +17,25 @@ POOL = 40  # How many candidates are scored in full, at the least.
 
 def recall(view: View, request: Request) -> Found:
     request.check()
-    search = _Search(view, request)
+    wanted = request.search or default_search(view.project)
+    if wanted == "lexical" or not view.files:
+        return _answer(view, request, "lexical")
+    try:
+        return _answer(view, request, wanted)
+    except MemError as error:  # One that is not about vectors is raised again by the second try.
+        found = _answer(view, request, "lexical")
+        found.warnings.append(f"{error.cause} Only the words were searched. {error.remedy}".strip())
+        return found
+
+
+def _answer(view: View, request: Request, kind: str) -> Found:
+    search = _Search(view, request, kind)
     hits, withheld = search.weigh_evidence() if request.ranking == "evidence" else (search.mark_superseded(), [])
     return Found(
         query=request.query,
         scope=request.scope,
         ranking=request.ranking,
-        search="lexical",
+        search=kind,
         count=len(hits),
         results=hits,
         withheld=withheld,
@@ -30,7 +44,7 @@ def recall(view: View, request: Request) -> Found:
 
 
 class _Search:
-    def __init__(self, view: View, request: Request) -> None:
+    def __init__(self, view: View, request: Request, kind: str) -> None:
         self._view = view
         self._request = request
         self._pool = max(POOL, 2 * request.limit)
@@ -43,6 +57,12 @@ class _Search:
             self._views.append(self._portfolio.view)
         self.warnings = [warning for searched in self._views for warning in searched.warnings]
         self._query = Query(request.query, [searched.corpus for searched in self._views])
+        self._blend = None
+        if kind != "lexical":
+            from recall.search.hybrid import Blend
+
+            self._blend = Blend(view, request.query, kind)
+            self.warnings += self._blend.warnings
         if not self._query.size:
             self.warnings.append(
                 f"There are no entries in {view.project.root}. Add one with: mem remember lesson TITLE"
@@ -88,7 +108,7 @@ class _Search:
         pool = self._pool
         given: set[tuple[str, int]] = set()
         while True:
-            found = [(view, scored) for view in self._views for scored in self._candidates(view, pool)]
+            found = self._candidates(pool)
             for view, scored in sorted(found, key=lambda pair: best_first(pair[1])):
                 if (place := (scored.entry.file, scored.entry.line)) not in given:
                     given.add(place)
@@ -97,8 +117,13 @@ class _Search:
                 return
             pool *= 4
 
-    def _candidates(self, view: View, pool: int) -> list[Scored]:
-        return self._query.search(view.corpus, pool, self._request.types)
+    def _candidates(self, pool: int) -> list[tuple[View, Scored]]:
+        types = self._request.types
+        own = self._query.search(self._view.corpus, pool, types)
+        others = self._query.search(self._views[-1].corpus, pool, types) if self._portfolio else []
+        if self._blend and self._query.terms:
+            own, others = self._blend.rescore(self._query, own, others, pool, types)
+        return [(self._view, scored) for scored in own] + [(self._views[-1], scored) for scored in others]
 
     def _hit(self, view: View, scored: Scored, eligible: tuple[str, ...] | None) -> Hit:
         hit = to_hit(scored, eligible, explain=self._request.explain)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from indexer.errors import MemError
 
 RANKINGS = ("lexical", "evidence")
+SEARCHES = ("lexical", "vector", "hybrid")
 SCOPES = ("project", "portfolio")
 MAX_QUERY = 100_000
 
@@ -19,6 +20,7 @@ class Request(NamedTuple):
     explain: bool = False
     scope: str = "project"
     portfolio: str | None = None  # A folder to search in place of the brain.
+    search: str | None = None  # None is this user's default for the project.
 
     def check(self) -> None:
         if not self.query.replace("\0", "").strip():
@@ -29,6 +31,8 @@ class Request(NamedTuple):
             raise MemError(f"A limit of {self.limit} leaves no room for a hit.", "Give 1 or more.")
         _check_choice("ranking", self.ranking, RANKINGS)
         _check_choice("scope", self.scope, SCOPES)
+        if self.search is not None:
+            _check_choice("search", self.search, SEARCHES)
 
 
 def comma_separated(values: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -61,8 +61,17 @@ class Found:
     query: str
     scope: str
     ranking: str
-    search: str
+    search: str  # What was really used, which is lexical if the vectors could not be.
     count: int
     results: list[Hit]
     withheld: list[Withheld]
+    warnings: list[str]
+
+
+@dataclass(kw_only=True)
+class Indexed:
+    entries: int
+    search: str  # This user's default from now on.
+    model: str | None = None
+    embedded: int | None = None  # Passages, in this run.
     warnings: list[str]

@@ -10,7 +10,7 @@ from recall.cli.shared import absent_types, explain_verdict, status_label, view_
 from recall.entries.view import View
 from recall.formats import counted
 from recall.search import engine
-from recall.search.request import RANKINGS, SCOPES, Request, comma_separated
+from recall.search.request import RANKINGS, SCOPES, SEARCHES, Request, comma_separated
 from recall.search.results import Found, Hit
 
 _SNIPPET = 200
@@ -24,6 +24,11 @@ def configure(parser: Parser) -> None:
         choices=RANKINGS,
         default="lexical",
         help="evidence boosts proved entries, and withholds stale ones (default: lexical)",
+    )
+    parser.add_argument(
+        "--search",
+        choices=SEARCHES,
+        help="by words, by meaning or by both (default: lexical, and hybrid after mem index --vectors)",
     )
     parser.repeated("--context-scope", "A,B", "count only receipts about these paths")
     parser.add_argument("--scope", choices=SCOPES, default="project", help="portfolio looks beyond this project")
@@ -40,6 +45,7 @@ def run(arguments: Arguments) -> Reply:
     request = Request(
         query=well_formed(" ".join(arguments.query)),
         ranking=arguments.ranking,
+        search=arguments.search,
         context_scope=comma_separated(arguments.context_scope),
         types=comma_separated(arguments.type),
         limit=arguments.limit,
@@ -115,4 +121,5 @@ def _explanation(hit: Hit) -> Iterator[Line]:
     factors = {"age": hit.explain["fade"], "evidence": 1 + hit.explain["boost"]}
     times = "".join(f" × {name} {value:.2f}" for name, value in factors.items() if value != 1)
     yield [(f"    score {hit.score:.2f} = ({parts}){times}", "dim")]
-    yield [("    terms: " + ", ".join(f"{term} {n:.2f}" for term, n in hit.explain["terms"].items()), "dim")]
+    if hit.explain["terms"]:
+        yield [("    terms: " + ", ".join(f"{term} {n:.2f}" for term, n in hit.explain["terms"].items()), "dim")]

@@ -1,0 +1,56 @@
+"""`mem index`: the one place from which a model is downloaded."""
+
+from contextlib import suppress
+
+from indexer.corpus import Progress
+from indexer.errors import MemError
+from indexer.lexical.snapshot import Snapshot
+from indexer.vectors.models import DEFAULT_MODEL, Embedder, fetch_model, load_model, model_name
+from recall.entries.view import View
+from recall.project.folders import cache_folder
+from recall.project.root import Project
+from recall.search.choice import choose_hybrid, chosen_model, default_search
+from recall.search.results import Indexed
+
+
+def index(
+    view: View,
+    *,
+    vectors: bool = False,
+    model: str | None = None,
+    rebuild: bool = False,
+    progress: Progress | None = None,
+) -> Indexed:
+    """Finish what opening the view began. Once vectors are on, they are brought up to date unasked."""
+    if view.index_failure:
+        raise view.index_failure
+    project = view.project
+    done = Indexed(entries=view.corpus.size, search=default_search(project), warnings=list(view.warnings))
+    if vectors or model is not None:
+        embedder = _fetch(project, model)
+        choose_hybrid(project, embedder.model)  # First, so that an interrupted run resumes with this model.
+        done.search, done.model = "hybrid", embedder.model.name
+        done.embedded = _embed(view, embedder, rebuild, progress)
+    elif done.search == "hybrid" and (chosen := chosen_model(project)):
+        try:
+            done.model, done.embedded = chosen.name, _embed(view, load_model(chosen), False, progress)
+        except MemError as error:
+            done.warnings.append(str(error))
+    return done
+
+
+def _fetch(project: Project, typed: str | None) -> Embedder:
+    name = DEFAULT_MODEL if typed is None else model_name(typed)
+    if typed is None and (chosen := chosen_model(project)):
+        name = chosen.name
+        with suppress(MemError):
+            return load_model(chosen)
+    return fetch_model(name, cache_folder() / "models")
+
+
+def _embed(view: View, embedder: Embedder, rebuild: bool, progress: Progress | None) -> int:
+    from indexer.vectors.index import VectorIndex
+
+    if not isinstance(view.corpus, Snapshot):  # There are no files yet.
+        return 0
+    return VectorIndex(view.project.cache / "vectors", embedder).build(view.corpus, rebuild=rebuild, progress=progress)
