@@ -43,8 +43,6 @@ class Blend:
         waiting = self._index.catch_up(view.corpus, 0 if view.hurried else FEW_PASSAGES)
         notice = f"{counted(waiting, 'passage waits', 'passages wait')} to be embedded. {INDEX_AGAIN}"
         self.warnings = [notice] if waiting else []
-            :waiting
-        ]
         self._vector = embedder.query(text)
         self._best: tuple[float, float] | None = None
 
