@@ -1,0 +1,1 @@
+"""Folders to project cards, and cards to the portfolio index."""
