@@ -21,6 +21,23 @@ STOP_WORDS = frozenset(
     which while who whom whose why will with won't would wouldn't you your yours yourself""".split()  # noqa: SIM905
 )
 
+# Forms that a stemmer cannot trace. Those with another common sense (left, bit, bound, led) are left out.
+_IRREGULAR = """become:became begin:began,begun break:broke,broken bring:brought build:built
+    buy:bought catch:caught child:children choose:chose,chosen come:came criterion:criteria deal:dealt
+    draw:drew,drawn drive:drove,driven eat:ate,eaten fall:fell,fallen feel:felt fight:fought find:found
+    fly:flew,flown forbid:forbade,forbidden forget:forgot,forgotten freeze:froze,frozen get:got,gotten
+    give:gave,given go:goes,went,gone grow:grew,grown hang:hung hear:heard hide:hid,hidden hold:held
+    index:indices keep:kept know:knew,known learn:learnt lose:lost make:made matrix:matrices mean:meant meet:met
+    override:overrode,overridden overwrite:overwrote,overwritten pay:paid rebuild:rebuilt rerun:reran
+    resend:resent rewrite:rewrote,rewritten run:ran say:said see:saw,seen seek:sought sell:sold send:sent
+    show:shown sleep:slept speak:spoke,spoken spend:spent spin:spun stand:stood steal:stole,stolen stick:stuck
+    take:took,taken teach:taught tear:tore,torn tell:told think:thought,thoughts throw:threw,thrown
+    understand:understood undo:undid,undone vertex:vertices wake:woke,woken win:won withhold:withheld
+    write:wrote,written"""
+_BASE_FORMS = {
+    form: base for base, forms in (row.split(":") for row in _IRREGULAR.split()) for form in forms.split(",")
+}
+
 # Letters that Unicode does not decompose, and accents once it has.
 _FOLDED: dict[int, str | None] = {
     **dict.fromkeys(range(0x300, 0x370)),
@@ -103,4 +120,4 @@ def _word_terms(word: str, suffix: str) -> Iterator[str]:
         yield _stemmer.stemWord(_JOINER.sub("", folded))
     for part in map(str.casefold, parts):
         if part not in STOP_WORDS:
-            yield _stemmer.stemWord(part)
+            yield _stemmer.stemWord(_BASE_FORMS.get(part, part))

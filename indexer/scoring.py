@@ -2,7 +2,9 @@
 
 import math
 import time
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from indexer.analysis import analyse
@@ -10,11 +12,17 @@ from indexer.corpus import Corpus
 from indexer.entries import Entry
 from indexer.passages import Analysed
 
-K1 = 1.2
-B = 0.75
+# Repeats keep counting for longer than in stock BM25, since the other parts count each term only once.
+K1 = 5.0
+B = 0.9
+LENGTH_PADDING = 200  # Added to every length: among short entries, a longer one is no less to the point.
+TITLE_REPEATS = 2
+ENTRY_WEIGHT = 0.5
 PASSAGE_WEIGHT = 0.5
-TITLE_WEIGHT = 0.2
-TYPICAL_PASSAGE_TERMS = 90
+OPENING_WEIGHT = 0.25
+TITLE_WEIGHT = 0.75
+PAIR_WEIGHT = 0.5
+MAX_QUERY_REPEATS = 2  # So that a pasted log does not drown the question.
 HALF_LIFE_DAYS = 30
 MAX_QUERY_TERMS = 64
 
@@ -46,12 +54,22 @@ class Query:
     """A query's terms, weighed against everything that will be searched, so that scores compare."""
 
     def __init__(self, text: str, corpora: Sequence[Corpus]) -> None:
-        self.terms = list(dict.fromkeys(analyse(text).split()))
+        in_order = analyse(text).split()
+        repeats = Counter(in_order)
+        self.terms = list(repeats)
         self.size = sum(corpus.size for corpus in corpora)
-        self._average_length = max(sum(corpus.total_length for corpus in corpora), 1) / max(self.size, 1)
+        average_length = sum(corpus.total_length for corpus in corpora) / max(self.size, 1)
+        self._damping_per_term = K1 * B / (average_length + LENGTH_PADDING)
         counts = {term: sum(corpus.frequency(term) for corpus in corpora) for term in self.terms}
         rarest = sorted(filter(counts.__getitem__, counts), key=counts.__getitem__)[:MAX_QUERY_TERMS]
-        self.weights = {term: inverse_frequency(counts[term], self.size) for term in rarest}
+        self.weights = weights = {
+            term: inverse_frequency(counts[term], self.size) * min(repeats[term], MAX_QUERY_REPEATS) for term in rarest
+        }
+        # For each term, those that directly follow it in the query, and what each such pair weighs.
+        self._followers: dict[str, dict[str, float]] = {term: {} for term in weights}
+        for first, second in pairwise(in_order):
+            if first != second and first in weights and second in weights:
+                self._followers[first][second] = (weights[first] + weights[second]) / 2
 
     def search(self, corpus: Corpus, pool: int, types: Collection[str] = ()) -> list[Scored]:
         if not self.weights:
@@ -60,27 +78,41 @@ class Query:
 
     def score(self, item: Analysed) -> Scored:
         weights = self.weights
-        passages = [passage.split() for passage in item.passages]
-        matches = [[term for term in passage if term in weights] for passage in passages]
-        in_title = [term for term in item.title.split() if term in weights]
-        terms = self._bm25([term for found in matches for term in found], item.length / self._average_length)
-        typical = min(self._average_length, TYPICAL_PASSAGE_TERMS)
-        by_passage = [
-            sum(self._bm25(found + in_title if at else found, len(passages[at]) / typical).values())
-            for at, found in enumerate(matches)
-        ]
-        best = max(by_passage)
+        entry, passages = item.entry, item.passages
+        in_title = weights.keys() & item.title.split()
+        counts = dict.fromkeys(in_title, TITLE_REPEATS)
+        for term in passages[0].split():
+            if term in weights:
+                counts[term] = counts.get(term, 0) + 1
+        opening = covered = self._weight_of(counts)
+        best = 0
+        if len(passages) > 1:
+            found = [[term for term in passage.split() if term in weights] for passage in passages]
+            merits = [(self._weight_of(in_title.union(matches)), len(matches)) for matches in found]
+            best = merits.index(max(merits))
+            covered = merits[best][0]
+            counts = Counter(chain(*found, *[in_title] * TITLE_REPEATS))
+
+        text = f" {item.terms()} "
+        damping = K1 * (1 - B) + self._damping_per_term * (item.length + LENGTH_PADDING)
+        terms = {}
+        pairs = 0.0
+        for term, weight in weights.items():
+            if count := counts.get(term):
+                terms[term] = ENTRY_WEIGHT * (K1 + 1) * weight * count / (count + damping)
+                for second, pair_weight in self._followers[term].items():
+                    if second in counts and f" {term} {second} " in text:
+                        pairs += pair_weight
         parts = {
             "entry": sum(terms.values()),
-            "passage": PASSAGE_WEIGHT * best,
-            "title": TITLE_WEIGHT * sum(weights[term] for term in dict.fromkeys(in_title)),
+            "passage": PASSAGE_WEIGHT * covered,
+            "opening": OPENING_WEIGHT * opening,
+            "title": TITLE_WEIGHT * self._weight_of(in_title),
+            "pairs": PAIR_WEIGHT * pairs,
         }
-        faded = fade(item.entry)
-        return Scored(item.entry, sum(parts.values()) * faded, by_passage.index(best), parts, terms, faded)
+        faded = fade(entry)
+        return Scored(entry, sum(parts.values()) * faded, best, parts, terms, faded)
 
-    def _bm25(self, found: list[str], relative_length: float) -> dict[str, float]:
-        damping = K1 * (1 - B + B * relative_length)
-        counts: dict[str, int] = {}
-        for term in found:
-            counts[term] = counts.get(term, 0) + 1
-        return {term: self.weights[term] * n * (K1 + 1) / (n + damping) for term, n in counts.items()}
+    def _weight_of(self, terms: Iterable[str]) -> float:
+        """An exact sum, so that entries tie whatever the order of their words."""
+        return math.fsum(map(self.weights.__getitem__, terms))
