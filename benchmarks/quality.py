@@ -108,13 +108,11 @@ def write_project(retrieval_set: RetrievalSet, root: Path) -> dict[tuple[str, in
 
 def memory_ranker(root: Path, places: dict[tuple[str, int], str], search: str) -> Ranker:
     memory = Memory(root)
-    options = {}
     if search != "lexical":
         memory.index(vectors=True)
-        options["search"] = search
 
     def rank(query: str, limit: int) -> list[str]:
-        found = memory.recall(query, limit=limit, **options)
+        found = memory.recall(query, limit=limit, search=search)
         if found.search != search:
             raise MemError(f"Recall fell back from {search} to {found.search} search.", " ".join(found.warnings))
         # A record may be cut into several entries. Each takes up a rank, and only the first can earn.
