@@ -1,7 +1,9 @@
 """Reading the vectors for a query."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy
 
 from indexer.entries import Entry
 from indexer.lexical.snapshot import Snapshot
@@ -13,6 +15,12 @@ if TYPE_CHECKING:
     from indexer.vectors.models import Vectors
 
 
+class Meaning(NamedTuple):
+    similarity: float  # From 0 to 1: half for the nearest passage, half for the entry as a whole.
+    passage: int  # The nearest.
+    is_match: bool  # Nearer than noise.
+
+
 class Neighbours:
     """How near entries are to one query."""
 
@@ -20,14 +28,14 @@ class Neighbours:
         self._store = store
         self._snapshot = snapshot
         self._query = query
-        self.noise = Noise.of(query, store.decoys())
+        self._noise = Noise.of(query, store.decoys())
 
     def nearest(self, limit: int, types: Collection[str]) -> list[Entry]:
         """The entries that hold the nearest passages, of those that are nearer than noise."""
         count = 4 * limit
         while True:
             nearest = self._store.nearest(self._query, count, types)
-            found = [key for key, cosine in nearest if self.noise.is_exceeded_by(cosine)]
+            found = [key for key, cosine in nearest if self._noise.is_exceeded_by(cosine)]
             places: dict[tuple[str, str], None] = {}
             for key in found:
                 for file, entry_id, entry_type in self._store.places(key):
@@ -40,7 +48,14 @@ class Neighbours:
                 return [entry for entry in entries if (entry.file, entry.id) in places]
             count *= 4  # A few long entries took up every place.
 
-    def cosines(self, entry: Entry) -> dict[int, float]:
-        """By the passage's position. One that still waits is left out."""
-        vectors = (self._store.vector(text_key(text)) for text in passage_texts(entry))
-        return {at: float(vector @ self._query) for at, vector in enumerate(vectors) if vector is not None}
+    def meaning(self, entry: Entry) -> Meaning | None:
+        """From those of its passages that have a vector, or None if they all wait."""
+        stored = (self._store.vector(text_key(text)) for text in passage_texts(entry))
+        vectors = {at: vector for at, vector in enumerate(stored) if vector is not None}
+        if not vectors:
+            return None
+        cosines = {at: float(vector @ self._query) for at, vector in vectors.items()}
+        best = max(cosines, key=cosines.__getitem__)
+        whole = sum(cosines.values()) / (float(numpy.linalg.norm(sum(vectors.values()))) or 1)
+        similarity = self._noise.similarity((cosines[best] + whole) / 2)
+        return Meaning(similarity, best, self._noise.is_exceeded_by(cosines[best]))

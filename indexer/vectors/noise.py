@@ -24,9 +24,13 @@ _GIBBERISH = (
     "thrumbly ozzik plarn",
     "zzzzqqq",
     "mnbvc poiuy",
+    "nobake tilu sefori",
+    "gumira pode",
+    "dalo mepi ruzanu",
+    "vokeli",
 )
 DECOYS = _UNRELATED + _GIBBERISH
-LEAST_SIMILARITY = 0.2
+LEAST_SIMILARITY = 0.22
 
 
 class Noise(NamedTuple):

@@ -1,25 +1,30 @@
 """Scores by meaning, alone or added to scores by words. Whatever stands in the way raises `MemError`."""
 
 from collections.abc import Collection, Sequence
-from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.entries import Entry
 from indexer.errors import MemError
 from indexer.lexical.snapshot import Snapshot
 from indexer.passages import analyse_entry
-from indexer.scoring import Query, Scored, fade
+from indexer.scoring import Query, Scored
 from indexer.vectors.models import DEFAULT_MODEL, INDEX_AGAIN, is_warm, require_extra, warm_model
 from recall.entries.view import View
 from recall.formats import counted
 from recall.search.choice import chosen_model
 
 if TYPE_CHECKING:
+    from indexer.vectors.neighbours import Meaning
     from indexer.vectors.store import Store
 
-MEANING_WEIGHT = 0.5
+MEANING_WEIGHT = 0.45
 FEW_PASSAGES = 16  # How many a recall embeds itself.
-Place = tuple[str, int]
+
+
+class _Best(NamedTuple):
+    """The highest score of each kind. Dividing by it puts the two on one scale."""
+
+    words: float
+    meaning: float
 
 
 class Blend:
@@ -44,53 +49,45 @@ class Blend:
         notice = f"{counted(waiting, 'passage waits', 'passages wait')} to be embedded. {INDEX_AGAIN}"
         self.warnings = [notice] if waiting else []
         self._vector = embedder.query(text)
-        self._best: tuple[float, float] | None = None
+        self._best: _Best | None = None
 
     def rescore(
         self, query: Query, own: Sequence[Scored], others: Sequence[Scored], pool: int, types: Collection[str]
     ) -> tuple[list[Scored], list[Scored]]:
         """Take the lexical candidates of the project, and of places that have no vectors."""
-        words = {_place(scored.entry): scored for scored in own}
-        meanings: dict[Place, tuple[float, int]] = {}
-
-        def consult(store: "Store") -> list[Scored]:
-            from indexer.vectors.neighbours import Neighbours
-
-            neighbours = Neighbours(store, self._snapshot, self._vector)
-            nearest = {_place(entry): entry for entry in neighbours.nearest(pool, types)}
-            kept = []
-            for place, entry in ({place: scored.entry for place, scored in words.items()} | nearest).items():
-                cosines = neighbours.cosines(entry)
-                if cosines:
-                    best = max(cosines, key=cosines.__getitem__)
-                    blended = (cosines[best] + fmean(cosines.values())) / 2
-                    meanings[place] = neighbours.noise.similarity(blended), best
-                is_near = bool(cosines) and neighbours.noise.is_exceeded_by(cosines[best])
-                if is_near or (place in words and (self._weight < 1 or not cosines)):
-                    kept.append(words.get(place) or query.score(analyse_entry(entry)))
-            return kept
-
-        kept = self._index.using(consult)
+        weighed = self._index.using(lambda store: self._weigh(store, query, own, pool, types))
         # The first pool sets the scale, so that a wider one changes no score.
-        self._best = self._best or (
-            max((sum(scored.parts.values()) for scored in (*kept, *others)), default=0) or 1,
-            max((similarity for similarity, _ in meanings.values()), default=0) or 1,
+        self._best = best = self._best or _Best(
+            max((sum(scored.parts.values()) for scored in (*own, *others)), default=0) or 1,
+            max((meaning.similarity for _, meaning in weighed if meaning), default=0) or 1,
         )
-        return (
-            [self._blend(scored, meanings.get(_place(scored.entry)), self._best) for scored in kept],
-            [self._blend(scored, None, self._best) for scored in others],
-        )
+        return [self._blend(*pair, best) for pair in weighed], [self._blend(scored, None, best) for scored in others]
 
-    def _blend(self, scored: Scored, meaning: tuple[float, int] | None, best: tuple[float, float]) -> Scored:
-        words = sum(scored.parts.values()) / best[0]
-        passage = scored.passage
+    def _weigh(
+        self, store: "Store", query: Query, by_words: Sequence[Scored], pool: int, types: Collection[str]
+    ) -> list[tuple[Scored, "Meaning | None"]]:
+        """Each candidate gets both scores, whichever side proposed it."""
+        from indexer.vectors.neighbours import Neighbours
+
+        neighbours = Neighbours(store, self._snapshot, self._vector)
+        places = {(scored.entry.file, scored.entry.line) for scored in by_words}
+        nearest = [entry for entry in neighbours.nearest(pool, types) if (entry.file, entry.line) not in places]
+        candidates = [*by_words, *(query.score(analyse_entry(entry)) for entry in nearest)]
+        weighed = [(scored, neighbours.meaning(scored.entry)) for scored in candidates]
+        # A shared word shows that the query is no nonsense, however short and odd it looks to the model.
+        return [(scored, meaning) for scored, meaning in weighed if scored.terms or (meaning and meaning.is_match)]
+
+    def _blend(self, scored: Scored, meaning: "Meaning | None", best: _Best) -> Scored:
+        words = sum(scored.parts.values()) / best.words
         if meaning is None:  # With no vector, its words count in full.
             parts = {"words": words}
+        elif self._weight == 1:
+            parts = {"meaning": meaning.similarity / best.meaning}
+            scored = scored._replace(terms={})
         else:
-            parts = {"words": (1 - self._weight) * words, "meaning": self._weight * meaning[0] / best[1]}
-            passage = meaning[1] if parts["meaning"] > 2 * parts["words"] else passage
-        faded = fade(scored.entry)
-        return scored._replace(score=sum(parts.values()) * faded, passage=passage, parts=parts, fade=faded)
+            parts = {"words": (1 - self._weight) * words, "meaning": self._weight * meaning.similarity / best.meaning}
+        passage = meaning.passage if meaning and parts["meaning"] > 2 * parts.get("words", 0) else scored.passage
+        return scored._replace(score=sum(parts.values()) * scored.fade, passage=passage, parts=parts)
 
 
 def _require_default_extra() -> None:
@@ -98,7 +95,3 @@ def _require_default_extra() -> None:
         require_extra(DEFAULT_MODEL)
     except MemError as error:
         raise MemError(error.cause, f"{error.remedy} and then: mem index --vectors") from error
-
-
-def _place(entry: Entry) -> Place:
-    return entry.file, entry.line
