@@ -116,11 +116,11 @@ def test_entries_with_many_identical_fields_merge_whole(project):
     project.remember("Start here")
     project.commit()
     other = project.clone("other")
-    fields = dict.fromkeys(("Status", "Agent", "Area", "Impact", "Source", "Owner", "Review"), "same")
+    fields = dict.fromkeys(("Status", "Agent", "Area", "Impact", "Source", "Owner", "Review"), "alike")
     for side, title in ((project, "Ours"), (other, "Theirs")):
         side.remember(title, type="pattern", fields=fields)
         side.commit()
     project.git("pull", "-q", "--no-rebase", "--no-edit", other.root)
 
-    lines = "".join(f"\n- **{name}**: same" for name in fields)
-    assert sorted(hit.text for hit in project.recall("same").results) == ["Ours" + lines, "Theirs" + lines]
+    lines = "".join(f"\n- **{name}**: alike" for name in fields)
+    assert sorted(hit.text for hit in project.recall("alike").results) == ["Ours" + lines, "Theirs" + lines]
