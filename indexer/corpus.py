@@ -25,6 +25,9 @@ class Corpus(Protocol):
     def find(self, key: Key, values: Collection[str]) -> list[Entry]:
         """Entries that have one of `values`, in file order."""
 
+    def last_in(self, file: str, limit: int) -> list[Entry]:
+        """The file's last entries, from its end upward."""
+
     def with_id_prefix(self, prefix: str) -> list[Entry]: ...
 
     def entries(self) -> Iterator[Entry]:

@@ -48,6 +48,9 @@ class UnindexedCorpus:
         positions = {position for value in values for position in self._lookups[key].get(value, ())}
         return [self._analysed[position].entry for position in sorted(positions)]
 
+    def last_in(self, file: str, limit: int) -> list[Entry]:
+        return self.find("file", [file])[: -limit - 1 : -1]
+
     def with_id_prefix(self, prefix: str) -> list[Entry]:
         return [entry for entry in self.entries() if entry.id.startswith(prefix)]
 

@@ -68,10 +68,11 @@ class Memory:
         supersedes: str | None = None,
     ) -> str:
         """Append a decision, lesson or pattern, and return its id. An exact duplicate keeps its old id."""
-        from recall.entries.remember import remember
+        from recall.entries.remember import project_shelf, remember
 
         replaced = [supersedes] if supersedes else []
-        return remember(self._project, type, title, body, (fields or {}).items(), replaced).written.id
+        shelf = project_shelf(open_view(self._project))
+        return remember(shelf, type, title, body, (fields or {}).items(), replaced).written.id
 
     def prove(
         self,

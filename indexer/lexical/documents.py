@@ -19,6 +19,7 @@ def build_schema() -> Schema:
     for key in KEYS:
         builder.add_text_field(key, tokenizer_name="raw", index_option="basic")
     builder.add_integer_field("fingerprint", indexed=True, fast=True)
+    builder.add_integer_field("line", fast=True)
     builder.add_integer_field("length", fast=True)
     builder.add_integer_field("time", fast=True)
     builder.add_boolean_field("fades", indexed=True)
@@ -40,6 +41,7 @@ def to_document(item: Analysed, entry_fingerprint: int) -> Document:
         for value in key_values(entry, key):
             document.add_text(key, value[:MAX_KEY_LENGTH])
     document.add_integer("fingerprint", entry_fingerprint)
+    document.add_integer("line", entry.line)
     document.add_integer("length", item.length)
     if entry.time:
         document.add_integer("time", int(entry.time))

@@ -57,6 +57,9 @@ class Snapshot:
             return []
         return self._entries(self._any_of(key, [value[:MAX_KEY_LENGTH] for value in values]))
 
+    def last_in(self, file: str, limit: int) -> list[Entry]:
+        return [item.entry for item in self._load(self._top(self._any_of("file", [file]), limit, order_by="line"))]
+
     def with_id_prefix(self, prefix: str) -> list[Entry]:
         if not re.fullmatch(r"[0-9a-f]{1,64}", prefix):
             return []

@@ -37,7 +37,7 @@ def observe_nexus_task(view: View, observation: Observation) -> tuple[Json, list
             "source": source,
             "interpretation": observation.interpretation,
             "verification": VERIFICATION,
-            **_links(Ledger(view), store, observation, scope),
+            **_links(Ledger(view), observation, scope),
         }
         refuse_while_nexus_writes(project)
         if _source_and_memory(NexusReceipts(project), observation) != (source, memory):
@@ -60,7 +60,7 @@ def _source_and_memory(store: NexusReceipts, observation: Observation) -> tuple[
     return source, {"file": file, "heading": section.heading, "textSha256": section.text_hash()}
 
 
-def _links(ledger: Ledger, store: NexusReceipts, observation: Observation, scope: list[str]) -> dict[str, list[str]]:
+def _links(ledger: Ledger, observation: Observation, scope: list[str]) -> dict[str, list[str]]:
     links = ledger.links(observation.supersedes, observation.contradicts)
     for listed in links.values():
         if len(listed) > _MAX_LISTED:
@@ -71,6 +71,6 @@ def _links(ledger: Ledger, store: NexusReceipts, observation: Observation, scope
                     f"BMAD+ could not read a receipt that names {other.id[:8]}, which is not one of its own.",
                     "Use: mem prove ENTRY --supersedes RECEIPT",
                 )
-            if not overlap(store.record(other)["scope"], scope):
+            if not overlap(other.scope, scope):
                 raise MemError(f"The receipt {other.id[:8]} is about other code.", "Their scopes must overlap.")
     return links

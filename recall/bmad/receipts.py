@@ -113,9 +113,9 @@ class NexusReceipts:
                 for section in alike
                 if section.text_hash(heading) == memory["textSha256"]
             ]
-        links = tuple(record["supersedes"]), tuple(record["contradicts"])
+        lists = tuple(record["supersedes"]), tuple(record["contradicts"]), tuple(record.get("scope", ()))
         lines = tuple(section.line for section in found)
-        return Receipt(record["id"], NEXUS, well_formed(file), well_formed(heading), *links, lines=lines)
+        return Receipt(record["id"], NEXUS, well_formed(file), well_formed(heading), *lists, lines=lines)
 
 
 def _checked_lines(text: str) -> list[tuple[int, Json, bool]]:

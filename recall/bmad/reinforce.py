@@ -24,10 +24,10 @@ def reinforce(view: View, pattern: str, signals: Mapping[str, Signal], evidence:
     earned = reward(signals)
     refuse_secrets(*evidence)
     project = view.project
-    if pattern not in _read_scores(view):
+    if pattern not in read_scores(view):
         pattern = _pattern_heading(view, pattern)
     with memory_lock(project):
-        scores = _read_scores(view)
+        scores = read_scores(view)
         previous = scores.get(pattern)
         if previous is not None and not _is_score(previous):
             raise _corrupt(f"The score of {pattern!r} in {SCORES} is not one.")
@@ -64,7 +64,7 @@ def _is_score(score: Json) -> bool:
     return fits(score, _SCORE_SHAPE) and abs(score["elo"]) < 1e5 and all(0 < score[k] < 1e9 for k in ("alpha", "beta"))
 
 
-def _read_scores(view: View) -> Json:
+def read_scores(view: View) -> Json:
     text = read_text(view.project.path(SCORES))
     try:
         return parse_object(text, SCORES) if text.strip() else {}

@@ -1,12 +1,16 @@
 """What several commands do or show alike."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from recall.cli.parser import Arguments
 from recall.cli.progress import ProgressBar
-from recall.cli.reply import Line
+from recall.cli.reply import Line, Reply
 from recall.entries.view import View, open_view
 from recall.formats import list_some
+
+if TYPE_CHECKING:
+    from recall.budget import Briefing
 
 _STATUS_STYLES = {"accepted-current": ("verified", "green"), "unverified": ("unverified", "dim")}
 
@@ -23,6 +27,11 @@ def absent_types(view: View, types: Sequence[str]) -> list[str]:
         return []
     present = sorted({entry.type for entry in view.entries()})
     return [f"No entry has the type {list_some(absent)}. The types here: {list_some(present, 12)}."]
+
+
+def briefing_reply(briefing: "Briefing", warnings: Sequence[str]) -> Reply:
+    data = {"text": briefing.text, "sections": briefing.shown, "leftOut": briefing.left_out, "warnings": warnings}
+    return Reply(data, [briefing.text or "Nothing has been recorded yet."], warnings)
 
 
 def status_label(status: str) -> tuple[str, str]:

@@ -18,6 +18,7 @@ _GROUPS = {
         "recall": "Find the entries that bear on some words",
         "prove": "Back an entry with a check that passes",
         "recheck": "Run checks again, to renew or refute receipts whose code has changed",
+        "brief": "Say where the work stands",
     },
     "Entries": {
         "init": "Create this project's memory",
@@ -32,6 +33,16 @@ _GROUPS = {
         "verify": "Run a task's check and record the attempt",
         "accept": "Accept a task's last attempt",
         "observe": "Tie an accepted attempt to an entry",
+    },
+    "Upkeep": {
+        "handoff": "Leave open questions and next steps for the next session",
+        "health": "Report what needs attention, with remedies",
+        "consolidate": "Propose entries to merge, archive or promote",
+    },
+    "Across projects": {
+        "scan": "Find the projects under a folder",
+        "projects": "List the portfolio",
+        "promote": "Copy an entry to the global brain",
     },
     "Journal and pattern scores": {
         "write": "Append an event to the journal",

@@ -6,11 +6,13 @@ from indexer.entries import Entry, markdown_entries
 from indexer.errors import MemError
 from indexer.sources import SourceFile, find_files
 from recall.bmad.files import JOURNAL
+from recall.entries.supersession import UPKEEP
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path
 from recall.project.settings import SETTINGS, listed_sources, read_settings
 from recall.project.state import read_state
 
 FILE_BY_TYPE = {"decision": "decisions.md", "lesson": "lessons.md", "pattern": "patterns.md"}
+UPKEEP_FILE = "upkeep.md"
 _TYPE_BY_NAME = (
     ("sessions/", "session"),
     ("decision", "decision"),
@@ -41,6 +43,8 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
 
 def read_markdown(label: str, text: str, warnings: list[str]) -> list[Entry]:
     folder, _, name = label.lower().rpartition("/")
+    if name == UPKEEP_FILE and "<!-- mem:id " in text:
+        return markdown_entries(label, text, UPKEEP, h3_entries=True)
     tail = f"{folder.rpartition('/')[2]}/{name}"
     default_type = next((kind for sign, kind in _TYPE_BY_NAME if sign in tail), "note")
     return markdown_entries(label, text, default_type, h3_entries=name in FILE_BY_TYPE.values())

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from indexer.corpus import Progress
 from indexer.entries import ID_LENGTH, Entry
 from indexer.errors import MemError
 from indexer.lock import locked
@@ -19,7 +19,7 @@ from recall.entries.catalog import FILE_BY_TYPE, read_markdown
 from recall.entries.similarity import similar_entries, wording
 from recall.entries.supersession import link_to, successors
 from recall.entries.templates import HEADERS, prepare_for_git
-from recall.entries.view import View, open_view, undated
+from recall.entries.view import View, undated
 from recall.formats import today
 from recall.project.root import MEMORY, Project
 
@@ -49,28 +49,52 @@ def summarise(entry: Entry) -> EntrySummary:
     return EntrySummary(entry.id, entry.type, entry.title, entry.file, entry.line, entry.end_line)
 
 
+class Shelf(NamedTuple):
+    """Where entries are written: a project's memory, or the brain."""
+
+    view: View
+    folder: Path
+    label: str
+    is_private: bool = False
+
+    def path(self, name: str) -> Path:
+        return (self.folder / name).resolve() if self.is_private else self.view.project.path(f"{self.label}/{name}")
+
+
+def project_shelf(view: View) -> Shelf:
+    return Shelf(view, view.project.path(MEMORY), MEMORY)
+
+
 def remember(
-    project: Project,
+    shelf: Shelf,
     entry_type: str,
     title: str,
     body: str = "",
     fields: Iterable[tuple[str, str]] = (),
     supersedes: Sequence[str] = (),
-    *,
-    progress: Progress | None = None,
 ) -> Remembered:
     if entry_type not in FILE_BY_TYPE:
         raise MemError(f"{entry_type!r} is not a type of entry.", f"Use one of: {', '.join(FILE_BY_TYPE)}.")
-    view = open_view(project, progress=progress)
+    view, name = shelf.view, FILE_BY_TYPE[entry_type]
     replaced = [view.entry(reference) for reference in supersedes]
     section = format_section(entry_type, title, body, fields, replaced)
-    label = f"{MEMORY}/{FILE_BY_TYPE[entry_type]}"
-    with locked(project.path(MEMORY)):
-        prepare_for_git(project.path(MEMORY))
-        entry, duplicate = append_section(view, project.path(label), label, section, HEADERS[entry_type])
+    path, label = shelf.path(name), f"{shelf.label}/{name}"
+    with locked(shelf.folder, private=shelf.is_private):
+        if not shelf.is_private:
+            prepare_for_git(shelf.folder)
+        entry, duplicate = append_section(view, path, label, section, HEADERS[entry_type])
     similar = [other for other in similar_entries(view.corpus, entry) if other not in replaced]
-    warnings = view.warnings + limit_warnings(label, project.path(label).stat().st_size)
+    warnings = view.warnings + limit_warnings(label, path.stat().st_size)
     return Remembered(summarise(entry), duplicate, [summarise(other) for other in similar], warnings)
+
+
+def new_id() -> str:
+    return os.urandom(ID_LENGTH // 2).hex()
+
+
+def format_marker(entry_id: str, replaced: Sequence[Entry]) -> str:
+    """An entry's last line. It is unique, because git's union merge drops lines that both sides end with."""
+    return " ".join(["<!-- mem:id", entry_id, *(f"supersedes:{link_to(old)}" for old in replaced), "-->"])
 
 
 def format_section(
@@ -92,12 +116,10 @@ def format_section(
     if "\0" in title + body + "".join(lines):
         raise MemError("The text holds a NUL character, which would make the file binary.", "Take it out.")
     refuse_secrets(title, body, *lines)
-    # The marker comes last and is unique: git's union merge drops lines that both sides end with.
-    entry_id = os.urandom(ID_LENGTH // 2).hex()
-    if len(lines) > 3:  # It also shuffles entries that have four lines in a row in common, as fields often are.
+    entry_id = new_id()
+    if len(lines) > 3:  # A union merge shuffles entries that have four lines in a row in common, as fields often are.
         lines[2::3] = [f"{line} <!-- mem:of {entry_id[:6]} -->" for line in lines[2::3]]
-    marker = " ".join([entry_id, *(f"supersedes:{link_to(old)}" for old in replaced)])
-    parts = [f"### {_inert_title(title)}", inert_body(body), "\n".join(lines), f"<!-- mem:id {marker} -->"]
+    parts = [f"### {_inert_title(title)}", inert_body(body), "\n".join(lines), format_marker(entry_id, replaced)]
     return "\n" + "\n".join(filter(None, parts)) + "\n"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from indexer.corpus import Corpus
 from indexer.entries import Entry
 
+UPKEEP = "upkeep"  # The type of the notes that `consolidate` appends.
 _REPLACED_STATUS = re.compile(r"(?i)\W*(?:super[sc]eded|replaced by)\b(?!\W+(?:in part|part(?:ial)?ly))")
 
 
@@ -19,13 +20,18 @@ def successors(corpus: Corpus, entries: Sequence[Entry]) -> dict[str, list[str]]
         entry.id: [] for entry in entries if entry.status and _REPLACED_STATUS.match(entry.status)
     }
     by_id = {entry.id: entry for entry in entries}
-    for successor in corpus.find("supersedes", [*by_id, *(e.body_hash for e in entries if e.body_hash)]):
+    by_body: dict[str, list[Entry]] = {}
+    for entry in entries:
+        by_body.setdefault(entry.body_hash, []).append(entry)
+    for successor in corpus.find("supersedes", [*by_id, *filter(None, by_body)]):
+        if successor.type == UPKEEP and corpus.find("supersedes", [successor.id]):
+            continue  # It was undone.
         for link in successor.supersedes:
             old_id, _, body_hash = link.partition(":")
             if old_id in by_id:
                 old = [by_id[old_id]]
             elif body_hash and not corpus.find("id", [old_id]):  # Its heading, and so its id, has changed.
-                old = [entry for entry in entries if entry.body_hash == body_hash]
+                old = by_body.get(body_hash, [])
             else:
                 continue
             for entry in old:

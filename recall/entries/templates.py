@@ -32,6 +32,7 @@ _GIT_ATTRIBUTES = """\
 /decisions.md merge=union
 /lessons.md merge=union
 /patterns.md merge=union
+/upkeep.md merge=union
 /evidence/*.json linguist-generated
 """
 

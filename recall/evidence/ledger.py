@@ -13,7 +13,7 @@ from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence import verdicts
 from recall.evidence.local import LOCAL, LocalReceipts
-from recall.evidence.targets import clean_target, overlap
+from recall.evidence.targets import clean_target, overlap, split_target
 from recall.evidence.verdicts import Receipt, ReceiptSource, Verdict, unavailable
 
 # When none of an entry's receipts is eligible, the reason shown is the first of these that applies.
@@ -88,6 +88,10 @@ class Ledger:
         replaced = successors(self._corpus, [entry]).get(entry.id) if entry else None
         return self._verdict(receipt, entry) if replaced is None else _replaced_verdict(replaced)
 
+    def receipts_about(self, files: Sequence[str]) -> list[Receipt]:
+        places = {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 2)}
+        return [r for r in self.receipts.values() if any(split_target(target)[0] in places for target in r.scope)]
+
     def receipts_of(self, entry: Entry) -> list[Receipt]:
         found = self._by_entry.get(entry.id, []) + self._by_entry.get((entry.file, entry.line), [])
         if entry.body_hash:  # A renamed heading gives a hand-written entry a new id.
@@ -124,11 +128,10 @@ class Ledger:
             if rival := self._rivals.get(sibling.id):
                 remedy = f"Keep the true side: mem prove ENTRY --supersedes {sibling.id[:8]} (or {rival[:8]})"
                 return Verdict(verdicts.CONTRADICTORY, remedy=remedy)
-        source = self.sources[receipt.origin]
+        if self._context_scope and receipt.scope and not overlap(receipt.scope, self._context_scope):
+            return Verdict(verdicts.OUTSIDE_SCOPE, remedy="Widen --context-scope, or leave it out.")
         try:
-            if self._context_scope and not overlap(source.record(receipt)["scope"], self._context_scope):
-                return Verdict(verdicts.OUTSIDE_SCOPE, remedy="Widen --context-scope, or leave it out.")
-            return source.judge(receipt, entry)
+            return self.sources[receipt.origin].judge(receipt, entry)
         except MemError as error:
             return unavailable(error.cause, remedy=error.remedy or "Restore it from git, or prove it again.")
 

@@ -36,9 +36,9 @@ class LocalReceipts:
             if facts and kind == "renewal":
                 reaffirmed.append((subject, facts[0], facts[3]))
             elif facts:
-                entry_id, file, heading, body, supersedes, contradicts = facts
+                entry_id, file, heading, body, supersedes, contradicts, scope = facts
                 receipts[record_id] = Receipt(
-                    record_id, LOCAL, file, heading, supersedes, contradicts, (entry_id,), (body,)
+                    record_id, LOCAL, file, heading, supersedes, contradicts, scope, (entry_id,), (body,)
                 )
         for receipt_id, entry_id, body in reaffirmed:  # The entry may have been reworded since the receipt.
             if (was := receipts.get(receipt_id)) and not (entry_id in was.entry_ids and body in was.body_hashes):

@@ -25,7 +25,7 @@ from recall.project.root import EVIDENCE, Project
 
 VERSION = 1
 MAX_RECORD_BYTES = 16 * MIB
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 DAMAGED = "damaged"
 
 
@@ -119,7 +119,7 @@ class Records:
             return about[1] if '"refutation"' in text else "", None
         entry = re.search(r'"entryId":\s*"([0-9a-f]{12})"', text)
         links = salvage_ids(text, "supersedes"), salvage_ids(text, "contradicts")
-        return "", (entry[1], "", "", "", *links) if entry else None
+        return "", (entry[1], "", "", "", *links, ()) if entry else None
 
 
 def salvage_ids(text: str, key: str) -> tuple[str, ...]:
@@ -131,7 +131,8 @@ def salvage_ids(text: str, key: str) -> tuple[str, ...]:
 def _receipt_facts(record: Json) -> tuple[Any, ...]:
     memory = record["memory"]
     where = memory["entryId"], memory["file"], memory["heading"], memory["bodySha256"]
-    return *where, *(tuple(record[key]) if record["kind"] == "receipt" else () for key in ("supersedes", "contradicts"))
+    lists = ("supersedes", "contradicts", "scope")
+    return *where, *(tuple(record[key]) if record["kind"] == "receipt" else () for key in lists)
 
 
 def _hash(record: Json) -> str:

@@ -23,6 +23,7 @@ class Receipt(NamedTuple):
     heading: str
     supersedes: tuple[str, ...]
     contradicts: tuple[str, ...]
+    scope: tuple[str, ...]
     # Its entry is known by id, failing that by body, or else by the line on which it now starts.
     entry_ids: tuple[str, ...] = ()
     body_hashes: tuple[str, ...] = ()
@@ -40,7 +41,7 @@ class ReceiptSource(Protocol):
     warnings: list[str]
 
     def record(self, receipt: Receipt) -> Json:
-        """The stored receipt, with its `scope`. Raises `MemError` if it is damaged."""
+        """The stored receipt. Raises `MemError` if it is damaged."""
 
     def judge(self, receipt: Receipt, entry: Entry | None) -> Verdict:
         """Whether the entry and the code are still as recorded. Raises `MemError` if that cannot be told."""

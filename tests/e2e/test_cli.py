@@ -46,7 +46,7 @@ def test_piped_output_is_plain(project):
         "    0123456789ab  .agents/memory/lessons.md:1\n"
         "    Callers changed the shared list.\n\n"
     )
-    assert "score 0.43 = (entry 0.29 + passage 0.14" in project.run("recall", "shared", "--explain").stdout
+    assert "score 0.36 = (entry 0.14 + passage 0.14" in project.run("recall", "shared", "--explain").stdout
 
 
 @posix_only

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from recall.cli.parser import Arguments, Parser, UsageError, read_standard_input
-from recall.cli.progress import ProgressBar
 from recall.cli.reply import Line, Reply
+from recall.cli.shared import view_of
 from recall.entries.catalog import FILE_BY_TYPE
-from recall.entries.remember import MAX_ENTRY, Remembered, remember
+from recall.entries.remember import MAX_ENTRY, Remembered, project_shelf, remember
 
 
 def configure(parser: Parser) -> None:
@@ -13,6 +13,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--body", default="", metavar="TEXT", help="the details; - reads standard input")
     parser.repeated("--field", "NAME=VALUE", "a labelled line, such as Why=...")
     parser.repeated("--supersedes", "ENTRY", "the entry that this one corrects")
+    parser.add_argument("--global", dest="to_brain", action="store_true", help="write to the brain, for all projects")
     parser.runs(run, 'mem remember decision "Keep sessions in Redis" --field "Why=logins were lost on deploy"')
 
 
@@ -22,10 +23,13 @@ def run(arguments: Arguments) -> Reply:
         raise UsageError(f"The field {malformed[0]!r} has no value.", "Write it as --field NAME=VALUE.")
     body = read_standard_input(4 * MAX_ENTRY) if arguments.body == "-" else arguments.body
     pairs = [(name, value) for name, _, value in fields]
-    with ProgressBar("Indexing") as progress:
-        result = remember(
-            arguments.project, arguments.type, arguments.title, body, pairs, arguments.supersedes, progress=progress
-        )
+    if arguments.to_brain:
+        from recall.brain.store import brain_shelf
+
+        shelf = brain_shelf(arguments.project)
+    else:
+        shelf = project_shelf(view_of(arguments))
+    result = remember(shelf, arguments.type, arguments.title, body, pairs, arguments.supersedes)
     return Reply(result, describe_written(result), result.warnings)
 
 

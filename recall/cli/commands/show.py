@@ -3,15 +3,20 @@ from recall.cli.reply import Line, Reply
 from recall.cli.shared import explain_verdict, status_label, view_of
 from recall.entries.details import describe_entries
 from recall.formats import camel_cased
+from recall.search.portfolio import Portfolio
+from recall.search.request import SCOPES
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("entry", metavar="ENTRY", help="an id, a unique prefix of one, or an exact heading")
+    parser.add_argument("--scope", choices=SCOPES, default="project", help="portfolio looks beyond this project")
     parser.runs(run)
 
 
 def run(arguments: Arguments) -> Reply:
     view = view_of(arguments)
+    if arguments.scope == "portfolio" and not view.corpus.with_id_prefix(arguments.entry):
+        view = Portfolio(view).view
     (entry,), warnings = describe_entries(view, [view.entry(arguments.entry)])
     place = f"  {entry.type}  {entry.source_file}:{entry.line}-{entry.end_line}"
     lines: list[Line] = [[status_label(entry.standing), " ", (entry.id, "cyan"), (place, "dim")]]

@@ -1,0 +1,14 @@
+from recall.budget import DEFAULT_BUDGET
+from recall.cli.parser import Arguments, Parser
+from recall.cli.reply import Reply
+from recall.cli.shared import briefing_reply, view_of
+from recall.upkeep.brief import brief
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("--budget", type=int, default=DEFAULT_BUDGET, metavar="CHARS", help="(default: 4000)")
+    parser.runs(run)
+
+
+def run(arguments: Arguments) -> Reply:
+    return briefing_reply(*brief(view_of(arguments), arguments.budget))

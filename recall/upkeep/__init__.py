@@ -1,0 +1,1 @@
+"""Upkeep with no language model: briefing, handing off, checking health and consolidating."""

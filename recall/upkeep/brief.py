@@ -1,0 +1,119 @@
+"""Where were we? The state of the work, within a budget."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from indexer.entries import Entry
+from indexer.errors import MemError
+from indexer.scoring import Query
+from indexer.secrets import mask
+from indexer.storage import MIB, read_text
+from recall.brain.location import IDENTITY, brain_folder
+from recall.budget import Briefing, Part, fit
+from recall.entries.catalog import FILE_BY_TYPE
+from recall.entries.lines import entry_line
+from recall.entries.view import View
+from recall.evidence.ledger import Ledger, Standing
+from recall.formats import counted
+from recall.project.git import git
+from recall.project.root import MEMORY
+from recall.project.worktree import changed_files
+from recall.upkeep.handoff import last_handoff
+
+_COMMITS = 5
+_FILES_SEARCHED = 40
+_RELEVANT = 20
+_LATEST_A_FILE = 2
+
+
+def brief(view: View, budget: int, extra: Sequence[Part] = ()) -> tuple[Briefing, list[str]]:
+    """The briefing, and warnings."""
+    project = view.project
+    ledger = Ledger(view)
+    warnings = view.warnings + ledger.warnings
+    commits = (git(project.root, "log", f"-n{_COMMITS}", "--format=%h %as %s", "--", ".") or "").splitlines()
+    changed = changed_files(project)
+    relevant = _judged(ledger, _bearing_on(view, ledger, changed))
+    latest = _judged(ledger, [entry for entry in _latest(view) if entry not in dict(relevant)])
+    shown = [pair for pair in sorted(relevant, key=lambda pair: not pair[1].eligible) if not pair[1].withheld]
+    withheld = [pair for pair in relevant if pair[1].withheld and pair[1].status != "superseded"]
+    latest = [pair for pair in latest if not pair[1].withheld]
+    unlisted = view.corpus.size - len(shown) - len(withheld) - len(latest)
+    handoff = last_handoff(view)
+    parts = [
+        Part("preferences", "Preferences", _preferences(_read(brain_folder(project) / IDENTITY, warnings))),
+        Part("context", "Context", _context(view)),
+        Part("questions", "Open questions from the last handoff", handoff.questions if handoff else []),
+        Part("steps", "Next steps from the last handoff", handoff.next_steps if handoff else []),
+        Part("commits", "Recent commits", [mask(commit) for commit in commits], rank=2),
+        Part(
+            "relevant",
+            f"On the {counted(len(changed), 'changed file')}",
+            [entry_line(e, s.status) for e, s in shown],
+            rank=0,
+        ),
+        Part("withheld", "Withheld until rechecked", [f"{e.id} [{s.status}] {e.title}" for e, s in withheld], rank=2),
+        Part("entries", "Latest entries", [entry_line(e, s.status) for e, s in latest], unlisted, rank=3),
+        *extra,
+    ]
+    return fit(parts, budget), warnings
+
+
+def _bearing_on(view: View, ledger: Ledger, changed: Sequence[str]) -> list[Entry]:
+    """Entries with a receipt about these files, then those that name them or their subject."""
+    if not changed:
+        return []
+    proved = [entry for receipt in ledger.receipts_about(changed)[:_RELEVANT] if (entry := ledger.entry_of(receipt))]
+    names = [posixpath.basename(path) for path in changed[:_FILES_SEARCHED]]
+    query = Query(" ".join(posixpath.splitext(name)[0].removeprefix("test_") for name in names), [view.corpus])
+    found = [scored.entry for scored in query.search(view.corpus, 2 * _RELEVANT)]
+    by_name = Query(" ".join(names), [view.corpus]).search(view.corpus, _RELEVANT)
+    naming = [scored.entry for scored in by_name if any(name in scored.entry.text for name in names)]
+    entries = dict.fromkeys([*proved, *naming, *found[:_RELEVANT]])
+    return [entry for entry in entries if entry.type not in ("event", "session", "context", "upkeep")]
+
+
+def _latest(view: View) -> list[Entry]:
+    entries = [e for name in FILE_BY_TYPE.values() for e in view.corpus.last_in(f"{MEMORY}/{name}", _LATEST_A_FILE)]
+    return sorted(entries, key=lambda entry: (entry.date, entry.line), reverse=True)
+
+
+def _judged(ledger: Ledger, entries: list[Entry]) -> list[tuple[Entry, Standing]]:
+    return list(zip(entries, ledger.standings(entries), strict=True))
+
+
+def _context(view: View) -> list[str]:
+    """Its paragraphs and bullets, each under the name of its section."""
+    file = next((file for file in view.files if file.label == f"{MEMORY}/context.md"), None)
+    text = re.sub(r"(?s)\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)", "", _read(Path(file.path), []) if file else "")
+    items, section = [], ""
+    for block in re.split(r"\n\n|\n(?=[-*+] |#)|(?<=\n)(?=#)", re.sub(r"(?m)^(#.*)$", r"\1\n", text)):
+        if (block := block.strip()).startswith("#"):
+            section = f"{block.lstrip('# ')}: " if block.startswith("##") else ""
+        elif block:
+            items.append(section + re.sub(r"^[-*+] ", "", block))
+            section = ""
+    return items
+
+
+def _preferences(identity: str) -> list[str]:
+    """The lines that say something, as typed. They are for reading, so no YAML parser is needed."""
+    items, key = [], ""
+    for line in map(str.strip, identity.split("\n")):
+        if line.endswith(":") and not line.startswith(("#", "-")):
+            key = "" if line == "preferences:" else f"{line} "
+        elif line.startswith("- "):
+            items.append(key + line[2:])
+        elif line and not line.startswith(("#", "version:", "---")):
+            items.append(line)
+    return items
+
+
+def _read(path: Path, warnings: list[str]) -> str:
+    try:
+        return mask(read_text(path, MIB))
+    except MemError as error:
+        warnings.append(str(error))
+        return ""

@@ -1,0 +1,128 @@
+"""Proposals to merge, archive or promote entries. Applying one only appends, so it can be undone."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from indexer.entries import Entry, short_id
+from indexer.errors import MemError
+from indexer.lock import locked
+from indexer.storage import append_text
+from recall.brain.store import brain_shelf, promote
+from recall.entries.catalog import UPKEEP_FILE
+from recall.entries.remember import EntrySummary, Shelf, format_marker, new_id, project_shelf, summarise
+from recall.entries.similarity import wording
+from recall.entries.supersession import UPKEEP, successors
+from recall.entries.templates import prepare_for_git
+from recall.entries.view import View
+from recall.evidence.ledger import Ledger
+from recall.formats import timestamp, today
+from recall.search.portfolio import BRAIN, Portfolio
+from recall.upkeep.neighbours import alike_groups
+
+ARCHIVE_DAYS = 365
+NEAR_DUPLICATE = 0.7
+_NOT_CONSOLIDATED = (UPKEEP, "context", "session", "project", "room", "fact", "home-note")
+_HEADER = "# Upkeep\n\n<!-- What `mem consolidate` merged and archived. Take one back with --undo ID. -->\n"
+
+
+class Proposal(NamedTuple):
+    action: str  # merge, archive or promote
+    entries: list[Entry]  # A merge keeps the first.
+    why: str
+    is_exact: bool = False
+
+    @property
+    def id(self) -> str:
+        return short_id(self.action, *(entry.id for entry in self.entries))[:8]
+
+
+@dataclass
+class Applied:
+    id: str  # Of what was appended.
+    action: str
+    entries: list[EntrySummary]
+
+
+def _standing_entries(view: View, ledger: Ledger) -> tuple[list[Entry], set[str]]:
+    """The entries that are not withheld, and the ids of the verified ones."""
+    entries = [entry for entry in view.entries() if entry.type not in _NOT_CONSOLIDATED]
+    standings = list(zip(entries, ledger.standings(entries), strict=True))
+    return [e for e, standing in standings if not standing.withheld], {e.id for e, s in standings if s.eligible}
+
+
+def propose(view: View, archive_days: int = ARCHIVE_DAYS) -> list[Proposal]:
+    entries, verified = _standing_entries(view, Ledger(view))
+    best_first = sorted(entries, key=lambda entry: (entry.id in verified, entry.date), reverse=True)
+    exact: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
+    for entry in best_first:
+        exact[entry.type, entry.context, wording(entry)].append(entry)
+    # A pasted copy that kept the marker has the same id, so it could not be withheld alone.
+    copies = [list({entry.id: entry for entry in group}.values()) for group in exact.values()]
+    distinct = [group[0] for group in copies]
+    proposals = [Proposal("merge", group, "exact duplicates", True) for group in copies if len(group) > 1]
+    why = "alike in their words; read them, since they may disagree"
+    proposals += [Proposal("merge", group, why) for group in alike_groups(distinct, NEAR_DUPLICATE)]
+    cutoff = days_ago(archive_days)
+    old = [entry for entry in distinct if entry.date and entry.date < cutoff and entry.id not in verified]
+    proposals += [Proposal("archive", [entry], f"unverified, and from {entry.date}") for entry in reversed(old)]
+    return [*proposals, *_promotions(view, distinct)]
+
+
+def days_ago(days: int) -> str:
+    return timestamp(max(time.time() - days * 86400, 0))[:10]
+
+
+def apply(view: View, proposals: Sequence[Proposal]) -> list[Applied]:
+    applied, sections = [], []
+    for proposal in proposals:
+        first, *rest = proposal.entries
+        if proposal.action == "promote":
+            written = promote(view, first.id).written.id
+        else:
+            retired = rest if proposal.action == "merge" else [first]
+            title = f"Merged into {first.id}" if proposal.action == "merge" else f"Archived {first.id}"
+            written = new_id()
+            sections.append(_note(written, title, retired))
+        applied.append(Applied(written, proposal.action, [summarise(entry) for entry in proposal.entries]))
+    _append_notes(project_shelf(view), sections)
+    return applied
+
+
+def undo(view: View, reference: str) -> Applied:
+    """Take back what `apply` or `promote` appended, by appending."""
+    shelf = project_shelf(view) if view.corpus.with_id_prefix(reference) else brain_shelf(view.project)
+    entry = shelf.view.entry(reference)
+    is_step = entry.type == UPKEEP and " — Undid " not in entry.title
+    if not (is_step or shelf.is_private) or successors(shelf.view.corpus, [entry]):
+        raise MemError(f"{entry.id} is not a step that can be undone.", "See them with: mem list --type upkeep")
+    written = new_id()
+    _append_notes(shelf, [_note(written, f"Undid {entry.id}", [entry])])
+    return Applied(written, "undo", [summarise(entry)])
+
+
+def _promotions(view: View, entries: list[Entry]) -> Iterator[Proposal]:
+    portfolio = Portfolio(view)
+    others = [entry for entry in portfolio.view.entries() if entry.type not in _NOT_CONSOLIDATED]
+    replaced = successors(portfolio.view.corpus, others)
+    elsewhere = {entry: portfolio.owner(entry) for entry in others if entry.id not in replaced}
+    for group in alike_groups([*entries, *elsewhere], NEAR_DUPLICATE) if elsewhere else ():
+        owners = sorted({elsewhere[entry] for entry in group if entry in elsewhere})
+        if owners and BRAIN not in owners and group[0] not in elsewhere:
+            yield Proposal("promote", group[:1], f"also in {', '.join(owners)}")
+
+
+def _note(note_id: str, title: str, retired: Sequence[Entry]) -> str:
+    """It names ids alone, so that no search for an entry's words finds it."""
+    ids = ", ".join(entry.id for entry in retired)
+    return f"\n### {today()} — {title}\n- **Supersedes**: {ids}\n{format_marker(note_id, retired)}\n"
+
+
+def _append_notes(shelf: Shelf, sections: list[str]) -> None:
+    if sections:
+        with locked(shelf.folder):
+            if not shelf.is_private:
+                prepare_for_git(shelf.folder)
+            append_text(shelf.path(UPKEEP_FILE), "".join(sections), header=_HEADER)

@@ -1,0 +1,159 @@
+"""What needs attention in a memory, and what to do about each thing."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from indexer.entries import Entry
+from indexer.errors import MemError
+from indexer.secrets import MASK, find_secret
+from recall.bmad.promotions import PROPOSED, list_promotions
+from recall.bmad.reinforce import read_scores
+from recall.brain.location import ignored_link_warnings
+from recall.entries.view import View
+from recall.evidence import verdicts
+from recall.evidence.checks import named_checks
+from recall.evidence.ledger import Ledger, Standing
+from recall.evidence.outcomes import outcomes
+from recall.evidence.removed import RemovedPaths
+from recall.formats import Json, list_some
+from recall.upkeep.consolidate import days_ago
+from recall.upkeep.equipment import describe_equipment
+from recall.upkeep.neighbours import alike_groups
+
+DAMAGE = "damage"
+REVIEW_DAYS = 90
+_RECURRING = 0.6
+_ENDED = re.compile(r"(?i)\W*(deprecat|reject|withdraw|obsolete|archiv|complete|done|retired|revert|inactive)")
+_RECEIPT_KINDS = {verdicts.REFUTED: "refuted", verdicts.CONTRADICTORY: "contradictory"}
+
+Judged = list[tuple[Entry, Standing]]
+
+
+@dataclass
+class Finding:
+    kind: str
+    message: str
+    remedy: str
+
+
+@dataclass
+class Health:
+    ok: bool  # Nothing is damaged.
+    counts: Json
+    findings: list[Finding]
+    equipment: Json
+
+
+def check_health(view: View) -> tuple[Health, Judged]:
+    ledger = Ledger(view)
+    entries = view.entries()
+    judged = list(zip(entries, ledger.standings(entries), strict=True))
+    receipts = outcomes(ledger)
+    standing = [entry for entry, judgement in judged if not judgement.withheld]
+    equipment, vector_problems = describe_equipment(view)
+    findings = [
+        *_damage(view, ledger),
+        *_credentials(view),
+        *_receipts(receipts),
+        *_removed_paths(view, judged),
+        *_old_decisions(judged),
+        *_recurring_lessons(standing),
+        *_waiting(view),
+        *(Finding("index", problem, "mem index --vectors") for problem in vector_problems),
+    ]
+    counts = {
+        "files": len(view.files),
+        "entries": len(entries),
+        "events": view.corpus.size - len(entries),
+        "receipts": len(receipts),
+        "eligibleReceipts": sum(row["eligible"] for row in receipts),
+        "byType": dict(Counter(entry.type for entry in entries).most_common()),
+        "byStatus": dict(Counter(judgement.status for _, judgement in judged).most_common()),
+    }
+    ok = all(finding.kind != DAMAGE for finding in findings)
+    return Health(ok, counts, findings, equipment), judged
+
+
+def _damage(view: View, ledger: Ledger) -> Iterator[Finding]:
+    failure = view.index_failure
+    problems = [w for w in view.warnings + ledger.warnings if not (failure and w.startswith(failure.cause))]
+    readers: list[Callable[[], object]] = [
+        lambda: named_checks(view.project),
+        lambda: read_scores(view),
+        lambda: problems.extend(list_promotions(view.project)[1]),
+    ]
+    for read in readers:
+        try:
+            read()
+        except MemError as error:
+            if not any(error.cause in problem for problem in problems):
+                problems.append(str(error))
+    yield from (Finding(DAMAGE, problem, "Mend the file, or restore it from git.") for problem in problems)
+    if failure:
+        yield Finding("index", failure.cause, failure.remedy)
+
+
+def _credentials(view: View) -> Iterator[Finding]:
+    masked = {entry.file: entry for entry in view.corpus.entries() if MASK in entry.text}
+    for file in view.files:
+        try:
+            kind = find_secret(text := file.text())
+        except (OSError, MemError):
+            continue  # It is reported as damage.
+        if kind:
+            lines = (number for number, line in enumerate(text.split("\n"), 1) if find_secret(line))
+            line = next(lines, masked[file.label].line if file.label in masked else 1)
+            remedy = "Revoke it, then take it out of the file and of git's history."
+            yield Finding("credential", f"{file.label}:{line} holds what looks like {kind}.", remedy)
+
+
+def _receipts(rows: list[Json]) -> Iterator[Finding]:
+    for row in rows:
+        if not row["eligible"] and row["reason"] != verdicts.SUPERSEDED:
+            changed = f" Changed: {list_some(row['changed'])}." if row["changed"] else ""
+            message = f"Receipt {row['id'][:8]} ({row['memory']['heading']}): {row['reason'].rstrip('.')}.{changed}"
+            yield Finding(_RECEIPT_KINDS.get(row["reason"], "stale"), message, row["remedy"] or "mem outcomes")
+
+
+def _removed_paths(view: View, judged: Judged) -> Iterator[Finding]:
+    removed = RemovedPaths(view.project)
+    for entry, standing in judged:
+        for gone in removed.in_text(entry.text) if standing.status == "unverified" else ():
+            yield Finding("removed-path", f"{_named(entry)} names {gone}.", _replace(entry))
+
+
+def _old_decisions(judged: Judged) -> Iterator[Finding]:
+    cutoff = days_ago(REVIEW_DAYS)
+    for entry, standing in judged:
+        is_active = entry.type == "decision" and not standing.withheld and not _ENDED.match(entry.status)
+        if is_active and entry.date and entry.date < cutoff:
+            message = f"{_named(entry)} is still active, and over {REVIEW_DAYS} days old."
+            yield Finding("old-decision", message, _replace(entry))
+
+
+def _recurring_lessons(entries: list[Entry]) -> Iterator[Finding]:
+    for group in alike_groups([entry for entry in entries if entry.type == "lesson"], _RECURRING):
+        message = f"{_named(group[0])} recurs: see {list_some([entry.id for entry in group[1:]])}."
+        yield Finding("recurring-lesson", message, f"Guard it with a test: mem prove {group[-1].id} -- COMMAND")
+
+
+def _waiting(view: View) -> Iterator[Finding]:
+    for warning in ignored_link_warnings(view.project):
+        yield Finding("brain", warning, "mem init --brain DIR")
+    with suppress(MemError):  # It is reported as damage.
+        for row in list_promotions(view.project)[0]:
+            if row["status"] == PROPOSED:
+                message = f"The pattern {row['patternId']!r} is proposed as validated."
+                yield Finding("promotion", message, f"mem promotion approve {row['id']}")
+
+
+def _named(entry: Entry) -> str:
+    return f"{entry.id} ({entry.title})"
+
+
+def _replace(entry: Entry) -> str:
+    entry_type = entry.type if entry.type in ("decision", "pattern") else "lesson"
+    return f"If it no longer holds: mem remember {entry_type} TITLE --supersedes {entry.id}"
