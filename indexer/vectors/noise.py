@@ -31,6 +31,8 @@ _GIBBERISH = (
 )
 DECOYS = _UNRELATED + _GIBBERISH
 LEAST_SIMILARITY = 0.22
+# A model whose cosines are all high puts gibberish near every text, so a match may fall a little short of it.
+_SLACK = 0.03
 
 
 class Noise(NamedTuple):
@@ -51,4 +53,4 @@ class Noise(NamedTuple):
         return max(cosine - self.unrelated, 0) / (1 - self.unrelated)
 
     def is_exceeded_by(self, cosine: float) -> bool:
-        return self.similarity(cosine) >= LEAST_SIMILARITY and cosine > self.gibberish
+        return self.similarity(cosine) >= LEAST_SIMILARITY and cosine > self.gibberish - _SLACK * self.unrelated
