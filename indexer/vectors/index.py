@@ -1,7 +1,9 @@
 """Keeping the vectors in step with the lexical index, beside other processes that do the same."""
 
+import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +19,7 @@ from indexer.vectors.noise import DECOYS
 from indexer.vectors.store import VERSION, Store
 
 _BATCH = 64  # The most work that an interruption loses.
+_HURRIED_SECONDS = 0.25
 _DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.ConstraintError, apsw.IOError, UnicodeDecodeError)
 T = TypeVar("T")
 
@@ -27,6 +30,7 @@ class VectorIndex:
     def __init__(self, folder: Path, embedder: Embedder, *, hurried: bool = False) -> None:
         self.embedder = embedder
         self._path = folder / f"{embedder.model.identity}-{VERSION}.sqlite"
+        self._hurried = hurried
         self._patience = 0.05 if hurried else 3
 
     def build(self, snapshot: Snapshot, *, rebuild: bool = False, progress: Progress | None = None) -> int:
@@ -90,9 +94,14 @@ class VectorIndex:
         known = store.stamps()
         prefix = str(CUTTING_VERSION)
         stamps = {label: prefix + state[1] for label, state in snapshot.manifest.files.items()}
-        if stamps != known:
-            changed = sorted(label for label in stamps.keys() | known if stamps.get(label) != known.get(label))
-            store.replace_files((label, stamps.get(label), snapshot.find("file", [label])) for label in changed)
+        if stamps == known:
+            return
+        changed = sorted(label for label in stamps.keys() | known if stamps.get(label) != known.get(label))
+        deadline = time.monotonic() + _HURRIED_SECONDS
+        in_time = takewhile(lambda _: not self._hurried or time.monotonic() < deadline, changed)
+        store.replace_files((label, stamps.get(label), snapshot.find("file", [label])) for label in in_time)
+        if self._hurried and store.stamps() != stamps:
+            raise BusyError("The vectors are far behind the files.", INDEX_AGAIN)
 
     def _embed(self, store: Store, most: int) -> int:
         if texts := store.next_waiting(most):
