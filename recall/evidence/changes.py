@@ -2,12 +2,15 @@
 
 import os
 import re
+from typing import NamedTuple
 
 from indexer.errors import MemError
+from indexer.storage import read_bytes
 from recall.evidence.checkout import Checkout
 from recall.evidence.hashes import content_digest
-from recall.evidence.symbols.cache import Outline
-from recall.evidence.targets import clean_target, is_inside, is_test_name, join_target, split_target
+from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, Outline
+from recall.evidence.symbols.languages import language_of
+from recall.evidence.targets import OWN, clean_target, is_test_name, join_target, split_target
 from recall.evidence.targets import is_test_file as is_test_file
 from recall.project.git import git, git_bytes
 from recall.project.root import Project
@@ -15,24 +18,35 @@ from recall.project.worktree import changed_files
 
 _TEST_PLACE = re.compile(r"(?i)(^|/)((tests?|specs?|__tests__|testdata|e2e)/|conftest\.py$)")
 _INLINE_TESTS = re.compile(r"\.rs::(\w+\.)*tests?(\.|$)")
+_READS_DOCSTRINGS = re.compile(rb"__doc__|getdoc")
 # Prose, and the settings of tools: a check rarely depends on them, and they change all the time.
 _INCIDENTAL = re.compile(
     r"(?i)\.(md|rst|adoc|lock|png|svg)$|^docs?/|(^|/)(\.[^/]+(/|$)|(changes|changelog|news|readme|authors)(\.txt)?$)"
 )
 
 
+class _Change(NamedTuple):
+    targets: list[str]
+    essential: list[str]  # Leaving out docstrings that only people read, and tests that were only removed.
+
+
 def targets_of_change(project: Project, since: str | None = None) -> tuple[list[str], list[str]]:
     """The scope and the guards: changed source symbols, and changed tests."""
     base = _base_commit(project, since)
     checkout = Checkout(project)
-    scope: list[str] = []
-    guards: list[str] = []
+    source, tests = _Change([], []), _Change([], [])
     for path in changed_files(project, base):
         before = git_bytes(project.root, "cat-file", "blob", f"{base}:./{path}") if base else None
         is_test = is_test_file(path) or bool(_TEST_PLACE.search(path))
-        for target in _changed_targets(checkout, path, before, is_test):
-            (guards if is_test or _INLINE_TESTS.search(target) else scope).append(target)
-    scope = [target for target in scope if not _INCIDENTAL.search(split_target(target)[0])] or scope
+        change = _change_to(checkout, path, before, is_test)
+        for targets, in_source, in_tests in zip(change, source, tests, strict=True):
+            for target in targets:
+                (in_tests if is_test or _INLINE_TESTS.search(target) else in_source).append(target)
+    scope = _without_incidentals(source.essential)
+    if not any(language_of(split_target(target)[0]) for target in scope):
+        scope = _without_incidentals(source.targets) or source.targets
+    has_test = any(is_test_name(split_target(target)[1]) for target in tests.essential)
+    guards = tests.essential if has_test else tests.targets
     if not scope:
         period = f"since {since}" if since else "since the last commit"
         raise MemError(
@@ -52,41 +66,76 @@ def _base_commit(project: Project, since: str | None) -> str | None:
     return commit and (git(project.root, "merge-base", commit.strip(), "HEAD") or commit).strip()
 
 
-def _changed_targets(checkout: Checkout, path: str, before: bytes | None, is_test: bool) -> list[str]:
+def _without_incidentals(targets: list[str]) -> list[str]:
+    return [target for target in targets if not _INCIDENTAL.search(split_target(target)[0])]
+
+
+def _change_to(checkout: Checkout, path: str, before: bytes | None, is_test: bool) -> _Change:
     if os.path.islink(checkout.project.root / path):
-        return []
+        return _Change([], [])
     now = checkout.hashes([path]).get(path)
     if now is None or (before is not None and content_digest(before) == now):
-        return []
-    new = checkout.outlines.of(path)
+        return _Change([], [])
+    outlines = checkout.outlines
     try:
-        old = checkout.outlines.of_content(path, before or b"")
-    except MemError:
-        old = {}
+        old, new = outlines.of_content(path, before or b""), outlines.of(path)
+        after = read_bytes(checkout.project.path(path), MAX_SOURCE_BYTES) if new else b""
+    except (OSError, MemError):
+        old = new = {}
     if not new or not old:
-        return [path]
-    symbols = _changed_symbols(old, new)
+        return _Change([path], [path])
+    targets = _changed_targets(path, old, new, after, is_test)
+    if not path.endswith((".py", ".pyi")) or _READS_DOCSTRINGS.search((before or b"") + after):
+        return _Change(targets, targets)
+    old, new = outlines.without_prose(path, before or b""), outlines.without_prose(path, after)
+    if is_test and _only_loses_tests(old, new):
+        return _Change(targets, [])
+    return _Change(targets, _changed_targets(path, old, new, after, is_test))
+
+
+def _changed_targets(path: str, old: Outline, new: Outline, source: bytes, is_test: bool) -> list[str]:
+    if old == new:  # Only comments and layout differ.
+        return []
+    symbols = _changed_symbols(path, old, new, is_test)
     loose_code_changed = old[""][1] != new[""][1]
+    if is_test_file(path) and path.endswith((".py", ".go")) and not any(map(is_test_name, symbols)):
+        # A helper alone would leave the tests that use it unguarded.
+        symbols = _with_their_tests(source, symbols, new) if path.endswith(".py") and not loose_code_changed else []
     targets = [join_target(path, symbol) for symbol in symbols]
     if any(clean_target(target, "scope") != target for target in targets):  # A test's title can be any text.
         return [path]
-    if is_test_file(path) and path.endswith((".py", ".go")) and not any(map(is_test_name, symbols)):
-        targets = []  # A helper alone would leave the tests that use it unguarded.
     if targets and (is_test or not loose_code_changed):
         return targets
-    if old == new:  # Only comments and layout differ.
-        return []
     return [path, *filter(_INLINE_TESTS.search, targets)]
 
 
-def _changed_symbols(old: Outline, new: Outline) -> list[str]:
-    """The innermost symbols that differ. A removed one is a change to the symbol around it."""
+def _with_their_tests(source: bytes, helpers: list[str], outline: Outline) -> list[str]:
+    from recall.evidence.symbols.users import with_their_tests
+
+    symbols = with_their_tests(source, helpers) or []
+    return symbols if all(symbol in outline for symbol in symbols) else []
+
+
+def _only_loses_tests(old: Outline, new: Outline) -> bool:
+    removed = old.keys() - new.keys()
+    rest_is_same = old[""][2] == new[""][2] and all(old.get(name) == new[name] for name in new if name)
+    return bool(removed) and rest_is_same and all(map(is_test_name, removed))
+
+
+def _changed_symbols(path: str, old: Outline, new: Outline, is_test: bool) -> list[str]:
+    """The innermost symbols that differ. A removed one is a change to the whole symbol around it."""
     changed = {name for name in new if name and old.get(name, ("", ""))[1] != new[name][1]}
-    changed |= {parent for name in old.keys() - new.keys() if (parent := name.rpartition(".")[0]) in new}
+    whole = {parent for name in old.keys() - new.keys() if (parent := name.rpartition(".")[0]) in new}
     differing = {name for name in new if name in old and old[name][0] != new[name][0]}
     # With nothing in it changed, a symbol can still differ in the order of its parts.
-    changed |= {name for name in differing if not any(other.startswith(f"{name}.") for other in differing | changed)}
-    changed.discard("")
-    return sorted(
-        name for name in changed if not any(is_inside(f"::{name}", f"::{other}") for other in changed - {name})
-    )
+    whole |= {name for name in differing - changed if not any(_is_member(o, name) for o in differing | changed)}
+    if not is_test:  # A test group's own code bears on each test in it, and those must be run.
+        classes = {name for name in changed & old.keys() if any(_is_member(other, name) for other in new)}
+        classes = {name for name in classes if not _INLINE_TESTS.search(join_target(path, name))}
+        changed = changed - classes | {name + OWN for name in classes}
+    changed = (changed | whole) - {""}
+    return sorted(name for name in changed if not any(_is_member(name, other) for other in changed))
+
+
+def _is_member(name: str, owner: str) -> bool:
+    return name.startswith(f"{owner}.")

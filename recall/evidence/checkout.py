@@ -11,7 +11,7 @@ from indexer.storage import read_bytes
 from recall.evidence.hashes import FileHashes
 from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, Outlines
 from recall.evidence.symbols.languages import language_of
-from recall.evidence.targets import clean_target, is_test_file, join_target, split_target
+from recall.evidence.targets import OWN, clean_target, is_test_file, join_target, split_target
 from recall.formats import Json
 from recall.project.files import code_files
 from recall.project.root import Project
@@ -106,7 +106,7 @@ class Checkout:
     def _files_naming(self, symbol: str) -> list[str]:
         """The source files worth parsing in search of a symbol."""
         if symbol not in self._holders:
-            words = [word.encode(errors="replace") for word in symbol.split(".")]
+            words = [word.encode(errors="replace") for word in symbol.removesuffix(OWN).split(".")]
             sources = self._sources.items()
             self._holders[symbol] = [path for path, data in sources if all(word in data for word in words)]
         return self._holders[symbol]

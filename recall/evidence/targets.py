@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from recall.project.root import Project, clean_path, is_under
 
+OWN = ".@own"  # After a class's name: its heading and its attributes, without its methods.
 _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests?\.\w+|[^/]*([._-](test|spec)s?|Tests?|[a-z]IT)\.\w+)$")
 
 

@@ -5,12 +5,13 @@ from indexer.storage import MIB, load_cached, read_bytes, save_cached
 from indexer.text import decode
 from recall.evidence.hashes import FileHashes, content_digest, normalised
 from recall.evidence.symbols.languages import language_of
+from recall.evidence.targets import OWN
 from recall.project.root import Project
 
 MAX_SOURCE_BYTES = 8 * MIB
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 
-Outline = dict[str, tuple[str, str]]
+Outline = dict[str, tuple[str, str, str]]
 
 
 class Outlines:
@@ -20,8 +21,11 @@ class Outlines:
         self._seen: dict[str, Outline] = {}
 
     def hash_of(self, path: str, symbol: str) -> str | None:
-        found = self.of(path).get(symbol)
-        return found[0] if found else None
+        outline = self.of(path)
+        if symbol in outline:
+            return outline[symbol][0]
+        owner = symbol.removesuffix(OWN)
+        return outline[owner][2] if owner and owner in outline else None
 
     def of(self, path: str) -> Outline:
         """Empty if the file is missing, unreadable or in another language."""
@@ -47,6 +51,13 @@ class Outlines:
         parsed = outline(_as_utf8(data), language)
         save_cached(self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION, parsed)
         return parsed
+
+    def without_prose(self, path: str, data: bytes) -> Outline:
+        """For telling what a change is about. No receipt records these hashes."""
+        from recall.evidence.symbols.prose import without_prose
+
+        language = language_of(path)
+        return self.of_content(path, without_prose(_as_utf8(data), language)) if language else {}
 
     def _cached(self, path: str, content_hash: str) -> Outline | None:
         if language_of(path) is None:

@@ -35,16 +35,21 @@ class _Symbol(NamedTuple):
     setting: tuple[Node, ...] = ()  # What it stands under and takes meaning from: `if WINDOWS:`, `impl Debug for`.
 
 
-def outline(source: bytes, language: Language) -> dict[str, tuple[str, str]]:
-    """Each symbol's hash, and its hash without the symbols or imports in it. "" names the file."""
-    root = tree_sitter.Parser(_grammar(language)).parse(source).root_node
+def outline(source: bytes, language: Language) -> dict[str, tuple[str, str, str]]:
+    """Each symbol's hash: whole, without the symbols or imports in it, and without its methods. "" names the file."""
+    root = parse(source, language)
     outliner = _Outliner(language, source)
     outliner.add("", _Symbol([], [root], root), 0)
     outliner.join_methods_to_their_types()
     return {
-        name: (_combined(whole for whole, _ in found), _combined(own for _, own in found))
+        name: (_combined(whole), _combined(bare), _combined(own))
         for name, found in outliner.hashes.items()
+        for whole, bare, own in [zip(*found, strict=True)]
     }
+
+
+def parse(source: bytes, language: Language) -> Node:
+    return tree_sitter.Parser(_grammar(language)).parse(source).root_node
 
 
 @cache
@@ -63,30 +68,33 @@ class _Outliner:
         self._language = language
         self._source = source
         self._declared_apart: list[tuple[str, str]] = []
-        self.hashes: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self.hashes: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
 
     def add(self, name: str, symbol: _Symbol, depth: int) -> str:
         body, nodes = symbol.body, [*symbol.setting, *symbol.nodes]
         members = list(self._symbols_in(symbol, body, depth)) if body and depth < _MAX_DEPTH else []
         top_level = body.children if body and not depth else []
         imports = [node for node in top_level if node.type in self._language.imports]
-        own = self._hash(nodes, [node for member in members for node in member.nodes] + imports)
-        parts = [own, *(self._hash([node], []) for node in imports)]
+        bare = self._hash(nodes, [node for member in members for node in member.nodes] + imports)
+        parts = [bare, *(self._hash([node], []) for node in imports)]
+        inner = []
         for member in members:
             for short in member.names:
                 full = f"{name}.{short}" if name else short
-                parts.append(self.add(full, member, depth + 1))
+                inner.append(self.add(full, member, depth + 1))
                 if "." in short:
-                    self._declared_apart.append((full, parts[-1]))
+                    self._declared_apart.append((full, inner[-1]))
         if any(member.kind in _RUN_IN_ORDER for member in members):
             movable = [node for member in members if member.kind not in _RUN_IN_ORDER for node in member.nodes]
             parts.append(self._hash(nodes, movable + imports))
-        if self._language.family not in ("java", "rust"):  # Elsewhere the order of namesakes decides which counts.
-            parts += [earlier[::-1] for earlier, _ in self.hashes[name][-1:]]
+        # In other languages the order of namesakes decides which counts.
+        earlier = [] if self._language.family in ("java", "rust") else self.hashes[name][-1:]
         if depth and _is_misread(symbol.nodes[-1]):  # Where it ends is then unknown.
             parts.append(sha256(self._source).hexdigest())
-        self.hashes[name].append((_combined(parts), own))
-        return self.hashes[name][-1][0]
+        whole = _combined([*parts, *inner, *(found[0][::-1] for found in earlier)])
+        own = _combined([*parts, *(found[2][::-1] for found in earlier)])
+        self.hashes[name].append((whole, bare, own))
+        return whole
 
     def join_methods_to_their_types(self) -> None:
         """`Cache` covers `Cache.get`, also where that is declared beside it, as in Go."""
@@ -95,8 +103,8 @@ class _Outliner:
             while name := name.rpartition(".")[0]:
                 methods[name].append(found)
         for name in methods.keys() & self.hashes.keys():
-            whole, own = self.hashes[name][-1]
-            self.hashes[name][-1] = _combined([whole, *methods[name]]), own
+            whole, bare, own = self.hashes[name][-1]
+            self.hashes[name][-1] = _combined([whole, *methods[name]]), bare, own
 
     def _hash(self, nodes: list[Node], without: list[Node]) -> str:
         return sha256(b"\0".join(tokens(nodes, self._language, without))).hexdigest()
