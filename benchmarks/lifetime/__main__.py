@@ -10,7 +10,7 @@ from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmarks.lifetime.replay import TIMEOUT, Fix, replay
+from benchmarks.lifetime.replay import TIMEOUT, Fix, History, replay
 from benchmarks.lifetime.report import misjudged, tables
 from indexer.errors import MemError
 from recall.evidence.runner import run_command
@@ -20,7 +20,9 @@ def main(words: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.lifetime", description=__doc__)
     parser.add_argument("clones", metavar="CLONE", nargs="+", type=Path, help="its tests are run, in a scratch copy")
     parser.add_argument("--python", default=sys.executable, help="with pytest and what the clones' tests need")
-    parser.add_argument("--fixes", type=_positive, default=50, help="how many of each clone (default: 50)")
+    parser.add_argument(
+        "--fixes", type=_positive, default=50, help="how many of each clone, for each measure (default: 50)"
+    )
     parser.add_argument("--horizon", type=_positive, default=30, help="commits to follow a fix for (default: 30)")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write what became of each receipt")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
@@ -41,25 +43,30 @@ def _run(arguments: argparse.Namespace) -> int:
         if not file.parent.is_dir():
             raise MemError(f"There is no folder for {file}.", "Make it first.")
 
-    histories = [replay(clone, python, arguments.fixes, arguments.horizon, _announce) for clone in arguments.clones]
+    histories = [
+        history
+        for clone in arguments.clones
+        for history in replay(clone, python, arguments.fixes, arguments.horizon, _announce)
+    ]
     print(*tables(histories, arguments.horizon), sep="\n")
     if not any(history.fixes for history in histories):
         raise MemError("No commit qualifies as a fix.", "Give a longer history, or a smaller --horizon.")
     if arguments.json:
-        details = {"version": 1, "horizon": arguments.horizon, "histories": list(map(asdict, histories))}
+        details = {"version": 2, "horizon": arguments.horizon, "histories": list(map(asdict, histories))}
         arguments.json.write_text(json.dumps(details, indent=1) + "\n", encoding="utf-8")
     if arguments.plot:
         from benchmarks.lifetime.plot import draw
 
         draw(histories, arguments.horizon, arguments.plot)
-    faults = list(misjudged(histories))
+    faults = list(dict.fromkeys(misjudged(histories)))
     for fault in faults:
         print(fault, file=sys.stderr)
     return int(bool(faults))
 
 
-def _announce(fix: Fix) -> None:
-    print(f"{fix.commit} {fix.recheck or 'current':12} tests {fix.tests:8} {fix.subject[:60]}", file=sys.stderr)
+def _announce(history: History, fix: Fix) -> None:
+    outcome = f"{fix.recheck or 'current':12} tests {fix.tests:8}"
+    print(f"{history.measure:7} {fix.commit} {outcome} {fix.subject[:60]}", file=sys.stderr)
 
 
 def _positive(text: str) -> int:

@@ -1,11 +1,12 @@
 """Choosing the fixes of a history, proving each, and following its receipt."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+from benchmarks.lifetime.measures import FIXES, TITLES, MainLine, is_called_a_fix
 from benchmarks.lifetime.oracle import fingerprints, unchanged_guards
 from benchmarks.lifetime.scratch import Scratch, scratch_copy
 from indexer.errors import MemError
@@ -28,7 +29,7 @@ _NOT_SOURCE = re.compile(r"(^|/)(tests?|docs?|examples?)/|(^|/)(conftest|setup)\
 
 
 class LeftOutError(Exception):
-    """Why a commit does not count as a fix. It is decided before any later commit is looked at."""
+    """Why a commit does not count. It is decided before any later commit is looked at."""
 
 
 @dataclass
@@ -61,65 +62,88 @@ class Fix:
 class History:
     name: str
     head: str
+    measure: str
     fixes: list[Fix] = field(default_factory=list)
     left_out: dict[str, int] = field(default_factory=dict)
 
 
-def distances_up_to(horizon: int) -> list[int]:
-    return [*(distance for distance in (1, 2, 3, *range(5, horizon, 5)) if distance < horizon), horizon]
-
-
-def replay(clone: Path, python: str, wanted: int, horizon: int, announce: Callable[[Fix], None]) -> History:
-    """The latest `wanted` fixes on the first-parent line that have `horizon` commits after them."""
+def replay(
+    clone: Path, python: str, wanted: int, horizon: int, announce: Callable[[History, Fix], None]
+) -> list[History]:
+    """For each measure, the latest `wanted` commits that it counts and that have `horizon` more after them."""
     with scratch_copy(clone) as scratch:
-        commits = scratch.git("rev-list", "--first-parent", "HEAD").split()
-        fixes: list[Fix] = []
-        left_out: Counter[str] = Counter()
-        for position in range(horizon, len(commits) - 1):
-            later = {distance: commits[position - distance] for distance in distances_up_to(horizon)}
-            try:
-                fixes.append(_Trial(scratch, python, commits[position]).follow(later))
-            except LeftOutError as reason:
-                left_out[str(reason)] += 1
-                continue
-            announce(fixes[-1])
-            if len(fixes) == wanted:
-                break
-        return History(clone.resolve().name, commits[0][:8], fixes, dict(left_out))
+        line = MainLine(scratch)
+        histories = [History(clone.resolve().name, line.commits[0][:8], measure) for measure in TITLES]
+        for position, commit in enumerate(line.commits[:-1]):
+            trial = _Trial(scratch, python, commit)
+            for history in histories:
+                if len(history.fixes) == wanted or not (later := line.later(position, history.measure, horizon)):
+                    continue
+                try:
+                    history.fixes.append(trial.follow(history.measure, later))
+                except LeftOutError as reason:
+                    history.left_out[str(reason)] = history.left_out.get(str(reason), 0) + 1
+                else:
+                    announce(history, history.fixes[-1])
+        return histories
 
 
 class _Trial:
-    """One commit and its receipt."""
+    """One commit and its receipt. The measures share whatever work they have in common."""
 
     def __init__(self, scratch: Scratch, python: str, commit: str) -> None:
         self._scratch = scratch
         self._commit = commit
         self._command = [python, "-m", "pytest", "-qx", "--assert=plain", "--tb=line", "{guards}"]
-        changed = scratch.changed(f"{commit}^", commit)
-        self._sources = [path for path in changed if path.endswith(".py") and not _is_not_source(path)]
-        if not self._sources or not any(path.endswith(".py") and is_test_file(path) for path in changed):
-            raise LeftOutError("does not change both source and tests")
-        if len(self._sources) > MAX_SOURCE_FILES:
-            raise LeftOutError(f"changes more than {MAX_SOURCE_FILES} source files")
+        self._states: dict[str, tuple[bool, bool]] = {}
+        self._followed: list[tuple[dict[int, str], Fix]] = []
 
-    def follow(self, later: dict[int, str]) -> Fix:
-        scratch = self._scratch
-        scratch.start_at(self._commit)
+    def follow(self, measure: str, later: dict[int, str]) -> Fix:
+        sources = self._sources
+        if measure == FIXES and not is_called_a_fix(self._scratch, self._commit, sources):
+            raise LeftOutError("is not called a fix")
+        for earlier, fix in self._followed:
+            if earlier == later:
+                return fix
+        self._followed.append((later, self._follow(later)))
+        return self._followed[-1][1]
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        changed = self._scratch.changed(f"{self._commit}^", self._commit)
+        sources = [path for path in changed if path.endswith(".py") and not _is_not_source(path)]
+        if not sources or not any(path.endswith(".py") and is_test_file(path) for path in changed):
+            raise LeftOutError("does not change both source and tests")
+        if len(sources) > MAX_SOURCE_FILES:
+            raise LeftOutError(f"changes more than {MAX_SOURCE_FILES} source files")
+        return sources
+
+    @cached_property
+    def _proof(self) -> tuple[list[str], list[str], dict[str, str], Undoing]:
+        """The scope, the guards and their fingerprints, and how the receipt fares with the fix undone."""
+        self._scratch.start_at(self._commit)
         scope, guards = self._prove()
-        scratch.keep_memory()
-        recorded = fingerprints(scratch.root, guards)
+        self._scratch.keep_memory()
+        recorded = fingerprints(self._scratch.root, guards)
         undone = self._undo(guards)
         if undone is None:
             raise LeftOutError("its tests do not fail without it")
+        return scope, guards, recorded, undone
+
+    def _follow(self, later: dict[int, str]) -> Fix:
+        scratch = self._scratch
+        scope, guards, recorded, undone = self._proof
         subject = scratch.git("log", "-1", "--format=%s", self._commit).strip()
         fix = Fix(self._commit[:8], subject, scope, guards, undone)
 
         files = {split_target(target)[0] for target in scope + guards}
         for distance, commit in later.items():
-            scratch.visit(commit)
-            fix.files_unchanged[distance] = files.isdisjoint(scratch.changed(self._commit, commit))
-            fix.eligible[distance] = self._is_eligible()
+            if commit not in self._states:
+                scratch.visit(commit)
+                self._states[commit] = files.isdisjoint(scratch.changed(self._commit, commit)), self._is_eligible()
+            fix.files_unchanged[distance], fix.eligible[distance] = self._states[commit]
 
+        scratch.visit(later[max(later)])
         test_files = list(filter(is_test_file, scratch.git("ls-files", "-z").split("\0")))
         located = unchanged_guards(scratch.root, recorded, test_files)
         fix.tests = "changed" if located is None else self._run(located)

@@ -1,11 +1,22 @@
 """The figures of a replay, as Markdown tables."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 
+from benchmarks.lifetime.measures import TITLES, UNITS
 from benchmarks.lifetime.replay import Fix, History, Undoing
+
+_SCOPE_SIZES = {"1": range(1, 2), "2 or 3": range(2, 4), "4 or more": range(4, sys.maxsize)}
 
 
 def tables(histories: Sequence[History], horizon: int) -> Iterator[str]:
+    for measure, title in TITLES.items():
+        yield f"## {title}\n"
+        yield from _tables([history for history in histories if history.measure == measure], horizon, UNITS[measure])
+        yield ""
+
+
+def _tables(histories: Sequence[History], horizon: int, unit: str) -> Iterator[str]:
     names = [history.name for history in histories]
     columns = [history.fixes for history in histories]
     if len(histories) > 1:
@@ -19,8 +30,8 @@ def tables(histories: Sequence[History], horizon: int) -> Iterator[str]:
         chosen = [list(filter(cases, fixes)) for fixes in columns]
         return _row(label, [f"{sum(map(counts, fixes))} of {len(fixes)}" for fixes in chosen])
 
-    yield _heading(f"{horizon} commits later", names)
-    yield _row("Fixes", [str(len(fixes)) for fixes in columns])
+    yield _heading(f"{horizon} {unit} later", names)
+    yield _row("Receipts", [str(len(fixes)) for fixes in columns])
     yield shares("Whole files unchanged", lambda fix: fix.files_unchanged[horizon])
     yield shares("Eligible unaided", lambda fix: fix.eligible[horizon])
     yield shares("Eligible after `recheck`", lambda fix: fix.eligible_after_recheck)
@@ -28,10 +39,16 @@ def tables(histories: Sequence[History], horizon: int) -> Iterator[str]:
     yield among("Of those, eligible", lambda fix: fix.eligible_after_recheck, lambda fix: fix.tests == "passed")
     yield shares("Tests edited or removed", lambda fix: fix.tests == "changed")
     yield ""
+    yield _heading("Targets in the scope", ["Receipts", "Eligible unaided", "Eligible after `recheck`"])
+    for label, sizes in _SCOPE_SIZES.items():
+        fixes = [fix for fix in columns[-1] if len(fix.scope) in sizes]
+        counts = sum(fix.eligible[horizon] for fix in fixes), sum(fix.eligible_after_recheck for fix in fixes)
+        yield _row(label, [str(len(fixes)), *(_share(count, len(fixes)) for count in counts)])
+    yield ""
     yield _heading("Eligible although its tests fail", names)
     yield among("Fix undone at once", lambda fix: _is_unsound(fix.undone_at_once), lambda fix: True)
     yield among(
-        f"Fix undone {horizon} commits later",
+        f"Fix undone {horizon} {unit} later",
         lambda fix: _is_unsound(fix.undone_later),
         lambda fix: fix.undone_later is not None,
     )

@@ -3,11 +3,11 @@ import json
 from benchmarks.lifetime.__main__ import main
 
 
-def commit_fix(project, name):
+def commit_fix(project, name, verb="Fix"):
     project.replace("src/sums.py", f"def {name}():\n    return 0", f"def {name}():\n    return 1")
     test = f"\n\ndef test_{name}():\n    assert sums.{name}() == 1\n"
     project.write("tests/test_sums.py", project.read("tests/test_sums.py") + test)
-    project.commit(f"Fix {name}")
+    project.commit(f"{verb} {name}")
 
 
 def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path, capsys):
@@ -24,12 +24,13 @@ def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path,
 
     assert main([str(project.root), "--horizon", "2", "--json", str(tmp_path / "result.json")]) == 0
 
-    (history,) = json.loads((tmp_path / "result.json").read_text())["histories"]
+    history, broader = json.loads((tmp_path / "result.json").read_text())["histories"]
     assert [(fix["subject"], fix["eligible"], fix["recheck"], fix["tests"]) for fix in history["fixes"]] == [
         ("Fix lost", {"1": False, "2": False}, "needs-review", "changed"),
         ("Fix edited", {"1": True, "2": False}, "renewed", "passed"),
         ("Fix kept", {"1": True, "2": True}, "", "passed"),
     ]
+    assert broader["fixes"] == history["fixes"]
     assert {
         "| Whole files unchanged | 0 (0%) |",
         "| Eligible unaided | 1 (33%) |",
@@ -37,6 +38,31 @@ def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path,
         "| Fix undone at once | 0 of 3 |",
     } <= set(capsys.readouterr().out.splitlines())
     assert project.git("status", "--short", "--branch", "--ignored") == "## main\n?? notes.txt\n"
+
+
+def test_fixes_leave_out_features_and_count_the_commits_of_a_merged_branch(project, tmp_path):
+    project.write("src/sums.py", "".join(f"def {name}():\n    return 0\n\n\n" for name in ("prefix", "mended")))
+    project.write("tests/test_sums.py", "import sums\n")
+    project.commit("Start")
+    commit_fix(project, "prefix", "Add")
+    project.git("switch", "-c", "mend")
+    commit_fix(project, "mended")
+    project.git("switch", "main")
+    project.git("merge", "--no-ff", "-m", "Merge mend", "mend")
+    project.git("switch", "-c", "notes")
+    for number in "12":
+        project.write("notes.txt", number)
+        project.commit()
+    project.git("switch", "main")
+    project.git("merge", "--no-ff", "-m", "Merge notes", "notes")
+
+    assert main([str(project.root), "--horizon", "2", "--json", str(tmp_path / "result.json")]) == 0
+
+    histories = json.loads((tmp_path / "result.json").read_text())["histories"]
+    assert {history["measure"]: [fix["subject"] for fix in history["fixes"]] for history in histories} == {
+        "fixes": ["Merge mend"],
+        "changes": ["Add prefix"],
+    }
 
 
 def test_a_folder_that_is_no_repository_is_refused(project, capsys):
