@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 MAX_TOKENS = 256  # As sentence-transformers has it for this model.
 _MAX_CHARACTERS = 20 * MAX_TOKENS
-_WEIGHTS, _TOKENIZER, _IDENTITY = "model.onnx", "tokenizer.json", "identity"
-_VERSION = 1
+_GRAPH, _WEIGHTS, _TOKENIZER, _IDENTITY = "model.onnx", "weights", "tokenizer.json", "identity"
+_VERSION = 2
 _LEVELS = onnxruntime.GraphOptimizationLevel
 
 
@@ -31,7 +31,7 @@ class OnnxEmbedder:
         if identity is None:
             raise FileNotFoundError(f"It is not in {folder}")
         self.model = model._replace(identity=identity)
-        self._session = _open_session(folder / _WEIGHTS)
+        self._session = _open_session(folder / _GRAPH)
         self._tokenizer = _open_tokenizer(folder / _TOKENIZER)
 
     def query(self, text: str) -> "Vectors":
@@ -63,16 +63,18 @@ def fetch_onnx(name: str, cache: Path) -> OnnxEmbedder:
 
 
 def _prepare(model: Model, **options: Any) -> OnnxEmbedder:
-    """Keep a copy with the graph already optimised, which opens in a third of the time."""
+    """Keep a copy that opens sooner: its graph is already optimised, and its weights can be mapped into memory."""
     from huggingface_hub import hf_hub_download
 
     folder = Path(model.folder)
     weights = Path(hf_hub_download(model.name, "onnx/model_quantized.onnx", **options))
     tokenizer = read_bytes(hf_hub_download(model.name, _TOKENIZER, **options))
-    draft = folder / f"draft-{_WEIGHTS}"
-    _open_session(weights, optimise_to=draft)
+    draft = folder / "draft"  # Another process may have the old weights mapped, so they are never written over.
+    draft.mkdir(exist_ok=True)
+    _open_session(weights, optimise_to=draft / _GRAPH)
     (folder / _IDENTITY).unlink(missing_ok=True)
-    os.replace(draft, folder / _WEIGHTS)
+    for name in (_WEIGHTS, _GRAPH):
+        os.replace(draft / name, folder / name)
     write_atomic(folder / _TOKENIZER, tokenizer, durable=False)
     save_cached(folder / _IDENTITY, _VERSION, sha256(read_bytes(weights) + tokenizer).hexdigest()[:16])
     return OnnxEmbedder(model)
@@ -86,6 +88,7 @@ def _open_session(weights: Path, optimise_to: Path | None = None) -> Any:
     options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED if optimise_to else _LEVELS.ORT_DISABLE_ALL
     if optimise_to:
         options.optimized_model_filepath = str(optimise_to)
+        options.add_session_config_entry("session.optimized_model_external_initializers_file_name", _WEIGHTS)
     onnxruntime.disable_telemetry_events()
     return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 

@@ -17,11 +17,11 @@ def offline(tmp_path):
     return {**os.environ, "HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hub")}
 
 
-@pytest.mark.parametrize("part", ["model.onnx", "tokenizer.json", None])
+@pytest.mark.parametrize("part", ["model.onnx", "weights", "tokenizer.json", None])
 def test_a_truncated_or_missing_model_gives_lexical_hits_until_indexing_mends_it(embedded, tmp_path, part):
     (folder,) = (tmp_path / "cache/models").iterdir()
     if part:
-        os.truncate(folder / part, 100_000)
+        os.truncate(folder / part, (folder / part).stat().st_size // 2)
     else:
         shutil.rmtree(folder)
 
