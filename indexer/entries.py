@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
     @property
     def is_event(self) -> bool:
-        return self.type == "event" and bool(self.details)
+        return self.type == "event" and self.file.endswith(".ndjson")
 
 
 def digest(text: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from indexer.errors import MemError, describe
-from indexer.text import decode
+from indexer.text import Decoded, decode
 
 MIB = 1024 * 1024
 MAX_FILE_BYTES = 64 * MIB
@@ -104,17 +104,32 @@ def write_new(path: Path, text: str) -> bool:
 
 def append_text(path: Path, addition: str, *, header: str = "") -> None:
     """Append lines in the file's own encoding and line ends. The caller holds the folder's lock."""
-    try:
-        data = read_bytes(path) if path.exists() else b""
-        existing = decode(data)
-    except (OSError, MemError) as error:
-        raise MemError(f"Cannot append to {path}: {describe(error)}") from error
+    data, existing = _read_for_change(path)
     if not existing.text:
         addition = header + addition
     elif not existing.text.endswith("\n"):
         addition = "\n" + addition
+    _write_text(path, data, existing, addition)
+
+
+def rewrite_text(path: Path, text: str) -> None:
+    """Replace the file's text, keeping its encoding and line ends. The caller holds the folder's lock."""
+    data, existing = _read_for_change(path)
+    mark = "\ufeff".encode(existing.encoding, errors="ignore")
+    _write_text(path, mark if data.startswith(mark) else b"", existing, text)
+
+
+def _read_for_change(path: Path) -> tuple[bytes, Decoded]:
     try:
-        data += existing.encode(addition)
+        data = read_bytes(path) if path.exists() else b""
+        return data, decode(data)
+    except (OSError, MemError) as error:
+        raise MemError(f"Cannot change {path}: {describe(error)}") from error
+
+
+def _write_text(path: Path, kept: bytes, existing: Decoded, text: str) -> None:
+    try:
+        data = kept + existing.encode(text)
     except UnicodeEncodeError as error:
         raise MemError(
             f"{path} is saved as {existing.encoding}, which cannot hold {error.object[error.start]!r}.",

@@ -11,7 +11,10 @@ from recall.project.root import MEMORY, Project
 from recall.project.state import editing_state, read_state
 
 LINK = f"{MEMORY}/.brain-link"
+_USUAL_PLACES = (".bmad-plus/brain", "_brain", ".claude/memory")
 IDENTITY = "identity.yaml"
+PAUSE_FILE = ".paused"
+PAUSED = "Memory is paused: no home note is listed or read."
 _IDENTITY_TEMPLATE = """\
 # Who you are and how you like to work. `mem brief` starts with what you write here.
 version: 1
@@ -35,7 +38,18 @@ def brain_folder(project: Project) -> Path:
         return Path(approved)
     # BMAD+'s link is followed only to a place in the user's home where a brain would be looked for anyway.
     linked = _link_target(project)
-    return linked if linked in _usual_places() and linked.is_dir() else _usual_places()[0]
+    return linked if linked and linked in _usual_places() and linked.is_dir() else _real(f"~/{_USUAL_PLACES[0]}")
+
+
+def notes_folder(project: Project) -> Path:
+    return brain_folder(project) / "home-notes"
+
+
+def pause_notices(project: Project) -> list[str]:
+    try:
+        return [PAUSED] if os.path.lexists(f"{notes_folder(project)}/{PAUSE_FILE}") else []
+    except MemError:  # Listing the sources has warned of the damaged state file.
+        return []
 
 
 def link_brain(project: Project, chosen: str | None = None) -> Linked:
@@ -79,6 +93,8 @@ def _find_brain(project: Project) -> Path:
 
 
 def _link_target(project: Project) -> Path | None:
+    if not os.path.lexists(f"{project.root}/{LINK}"):
+        return None
     try:
         target = parse_object(read_text(project.path(LINK), 65_536), LINK).get("linked_brain")
         return _real(project.root / os.path.expanduser(target)) if isinstance(target, str) and target else None
@@ -87,7 +103,7 @@ def _link_target(project: Project) -> Path | None:
 
 
 def _usual_places() -> list[Path]:
-    return [_real(Path.home() / place) for place in (".bmad-plus/brain", "_brain", ".claude/memory")]
+    return [_real(f"~/{place}") for place in _USUAL_PLACES]
 
 
 def _real(path: str | Path) -> Path:

@@ -44,6 +44,18 @@ _GROUPS = {
         "projects": "List the portfolio",
         "promote": "Copy an entry to the global brain",
     },
+    "Agents": {
+        "connect": "Set up an agent client to use this memory",
+        "mcp": "Serve the memory to an agent, on standard input and output",
+        "hook": "Answer an agent client's hook",
+        "serve": "Serve the memory to several members, over HTTP",
+        "member": "Add, list or remove the members of `mem serve`",
+    },
+    "Rooms and notes": {
+        "room": "Log to a shared room, or join one",
+        "fact": "Propose, approve and retire a room's facts",
+        "note": "Keep private notes that follow you across projects",
+    },
     "Journal and pattern scores": {
         "write": "Append an event to the journal",
         "reinforce": "Score a pattern by how its use went",

@@ -1,15 +1,18 @@
 """Every file that a project's memory is read from."""
 
 import os
+from collections.abc import Iterable
 
 from indexer.entries import Entry, markdown_entries
 from indexer.errors import MemError
 from indexer.sources import SourceFile, find_files
 from recall.bmad.files import JOURNAL
 from recall.entries.supersession import UPKEEP
-from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path
+from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path, is_under
 from recall.project.settings import SETTINGS, listed_sources, read_settings
 from recall.project.state import read_state
+from recall.rooms.config import Rooms
+from recall.rooms.files import room_files
 
 FILE_BY_TYPE = {"decision": "decisions.md", "lesson": "lessons.md", "pattern": "patterns.md"}
 UPKEEP_FILE = "upkeep.md"
@@ -38,7 +41,7 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
                 read.add(file.path)
                 files.setdefault(file.label, file)
     journal = find_files(f"{root}/{JOURNAL}", JOURNAL, root, _read_journal, warnings)
-    return [*files.values(), *journal]
+    return [*_with_rooms(project, files.values(), warnings), *journal]
 
 
 def read_markdown(label: str, text: str, warnings: list[str]) -> list[Entry]:
@@ -48,6 +51,17 @@ def read_markdown(label: str, text: str, warnings: list[str]) -> list[Entry]:
     tail = f"{folder.rpartition('/')[2]}/{name}"
     default_type = next((kind for sign, kind in _TYPE_BY_NAME if sign in tail), "note")
     return markdown_entries(label, text, default_type, h3_entries=name in FILE_BY_TYPE.values())
+
+
+def _with_rooms(project: Project, files: Iterable[SourceFile], warnings: list[str]) -> list[SourceFile]:
+    """A room's log is read as one, and only while its memory is on, even if a source covers it."""
+    try:
+        rooms = Rooms(project)
+    except MemError as error:
+        warnings.append(f"Rooms were skipped: {error}")
+        return [file for file in files if not file.label.endswith("/.memlog.md")]
+    others = [f for f in files if not (f.label.endswith("/.memlog.md") and is_under(f.label, rooms.folder))]
+    return others + [file for room in rooms.all.values() for file in room_files(project, room, warnings)]
 
 
 def _read_journal(label: str, text: str, warnings: list[str]) -> list[Entry]:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from indexer.errors import MemError
 from indexer.scoring import Query, Scored, best_first
+from recall.brain.location import pause_notices
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.search.choice import default_search
@@ -56,6 +57,7 @@ class _Search:
             self._portfolio = Portfolio(view, request.portfolio)
             self._views.append(self._portfolio.view)
         self.warnings = [warning for searched in self._views for warning in searched.warnings]
+        self.warnings += pause_notices(view.project)
         self._query = Query(request.query, [searched.corpus for searched in self._views])
         self._blend = None
         if kind != "lexical":

@@ -9,6 +9,7 @@ from indexer.errors import MemError
 from indexer.secrets import mask
 from indexer.sources import SourceFile, find_files
 from recall.brain.location import brain_folder, ignored_link_warnings
+from recall.brain.notes import Notes
 from recall.brain.store import brain_files
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, view_of_files
@@ -16,6 +17,7 @@ from recall.project.root import BMAD_MEMORY, MEMORY, Project, is_absolute
 from scanner.cards import Card, parse_card, read_cards
 
 BRAIN = "global"
+NOTES = "notes"
 
 
 class Portfolio:
@@ -30,6 +32,8 @@ class Portfolio:
         self._files: list[SourceFile] = []
         self._paths = {file.path for file in own.files}
         self._add(BRAIN if folder is None else brain.name, brain_files(brain, self._warnings, any_name=folder is None))
+        if folder is None:
+            self._add(NOTES, Notes.of_user(project).source_files(self._warnings))
         for path in sorted(brain.glob("projects/*.yaml")):
             self._add("", find_files(str(path), path.as_posix(), str(brain), _read_card, self._warnings))
         for card in read_cards(brain, []):
@@ -37,7 +41,7 @@ class Portfolio:
         self.view = view_of_files(project, "portfolio", self._files, self._warnings, no_index=not own.is_indexed)
 
     def owner(self, entry: Entry) -> str:
-        """The name of the project that the entry belongs to or describes, or `global`."""
+        """The name of the project that the entry belongs to or describes, or `global`, or `notes`."""
         return self._owners[entry.file] or entry.title
 
     def _add_project(self, card: Card) -> None:

@@ -11,6 +11,7 @@ from indexer.scoring import Query
 from indexer.secrets import mask
 from indexer.storage import MIB, read_text
 from recall.brain.location import IDENTITY, brain_folder
+from recall.brain.notes import Notes
 from recall.budget import Briefing, Part, fit
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.lines import entry_line
@@ -28,7 +29,7 @@ _RELEVANT = 20
 _LATEST_A_FILE = 2
 
 
-def brief(view: View, budget: int, extra: Sequence[Part] = ()) -> tuple[Briefing, list[str]]:
+def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = True) -> tuple[Briefing, list[str]]:
     """The briefing, and warnings."""
     project = view.project
     ledger = Ledger(view)
@@ -42,8 +43,9 @@ def brief(view: View, budget: int, extra: Sequence[Part] = ()) -> tuple[Briefing
     latest = [pair for pair in latest if not pair[1].withheld]
     unlisted = view.corpus.size - len(shown) - len(withheld) - len(latest)
     handoff = last_handoff(view)
+    identity = _read(brain_folder(project) / IDENTITY, warnings) if with_preferences else ""
     parts = [
-        Part("preferences", "Preferences", _preferences(_read(brain_folder(project) / IDENTITY, warnings))),
+        Part("preferences", "Preferences", _preferences(identity)),
         Part("context", "Context", _context(view)),
         Part("questions", "Open questions from the last handoff", handoff.questions if handoff else []),
         Part("steps", "Next steps from the last handoff", handoff.next_steps if handoff else []),
@@ -56,7 +58,7 @@ def brief(view: View, budget: int, extra: Sequence[Part] = ()) -> tuple[Briefing
         ),
         Part("withheld", "Withheld until rechecked", [f"{e.id} [{s.status}] {e.title}" for e, s in withheld], rank=2),
         Part("entries", "Latest entries", [entry_line(e, s.status) for e, s in latest], unlisted, rank=3),
-        *extra,
+        notes.briefing_part(),
     ]
     return fit(parts, budget), warnings
 

@@ -24,7 +24,7 @@ from recall.upkeep.neighbours import alike_groups
 
 ARCHIVE_DAYS = 365
 NEAR_DUPLICATE = 0.7
-_NOT_CONSOLIDATED = (UPKEEP, "context", "session", "project", "room", "fact", "home-note")
+_NOT_CONSOLIDATED = (UPKEEP, "context", "session", "project", "home-note")
 _HEADER = "# Upkeep\n\n<!-- What `mem consolidate` merged and archived. Take one back with --undo ID. -->\n"
 
 
@@ -48,7 +48,7 @@ class Applied:
 
 def _standing_entries(view: View, ledger: Ledger) -> tuple[list[Entry], set[str]]:
     """The entries that are not withheld, and the ids of the verified ones."""
-    entries = [entry for entry in view.entries() if entry.type not in _NOT_CONSOLIDATED]
+    entries = [entry for entry in view.entries() if _is_consolidated(entry)]
     standings = list(zip(entries, ledger.standings(entries), strict=True))
     return [e for e, standing in standings if not standing.withheld], {e.id for e, s in standings if s.eligible}
 
@@ -103,9 +103,13 @@ def undo(view: View, reference: str) -> Applied:
     return Applied(written, "undo", [summarise(entry)])
 
 
+def _is_consolidated(entry: Entry) -> bool:
+    return entry.type not in _NOT_CONSOLIDATED and not entry.details  # Those with details are a room's.
+
+
 def _promotions(view: View, entries: list[Entry]) -> Iterator[Proposal]:
     portfolio = Portfolio(view)
-    others = [entry for entry in portfolio.view.entries() if entry.type not in _NOT_CONSOLIDATED]
+    others = [entry for entry in portfolio.view.entries() if _is_consolidated(entry)]
     replaced = successors(portfolio.view.corpus, others)
     elsewhere = {entry: portfolio.owner(entry) for entry in others if entry.id not in replaced}
     for group in alike_groups([*entries, *elsewhere], NEAR_DUPLICATE) if elsewhere else ():

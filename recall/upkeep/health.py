@@ -19,6 +19,7 @@ from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.outcomes import outcomes
 from recall.evidence.removed import RemovedPaths
 from recall.formats import Json, list_some
+from recall.rooms.facts import DISPUTE
 from recall.upkeep.consolidate import days_ago
 from recall.upkeep.equipment import describe_equipment
 from recall.upkeep.neighbours import alike_groups
@@ -80,6 +81,8 @@ def check_health(view: View) -> tuple[Health, Judged]:
 def _damage(view: View, ledger: Ledger) -> Iterator[Finding]:
     failure = view.index_failure
     problems = [w for w in view.warnings + ledger.warnings if not (failure and w.startswith(failure.cause))]
+    yield from (Finding("contradictory", w, "mem fact list") for w in problems if w.startswith(DISPUTE))
+    problems = [problem for problem in problems if not problem.startswith(DISPUTE)]
     readers: list[Callable[[], object]] = [
         lambda: named_checks(view.project),
         lambda: read_scores(view),

@@ -1,3 +1,4 @@
+from recall.brain.notes import Notes
 from recall.budget import DEFAULT_BUDGET
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
@@ -11,4 +12,4 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: Arguments) -> Reply:
-    return briefing_reply(*brief(view_of(arguments), arguments.budget))
+    return briefing_reply(*brief(view_of(arguments), arguments.budget, Notes.of_user(arguments.project)))

@@ -1,0 +1,1 @@
+"""Rooms: a log that their members share, and the facts that a person has approved."""

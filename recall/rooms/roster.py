@@ -1,0 +1,99 @@
+"""Changing a room's settings: opting in, and saving newcomers to its roster."""
+
+import json
+from collections.abc import Callable, MutableMapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from indexer.errors import MemError
+from indexer.lock import locked
+from indexer.secrets import mask
+from indexer.storage import read_text, rewrite_text
+from recall.formats import parse_json
+from recall.project.root import Project
+from recall.project.settings import edit_toml
+from recall.rooms.config import DEFAULT_ROOM, TEAM_FILE, Room, Rooms
+from recall.rooms.log import writing_in
+from recall.rooms.memlog import front_value, join_log, posts_in, split_log
+
+_DECLINED = "roster_declined"
+Table = MutableMapping[str, Any]
+
+
+def enable(project: Project, room_id: str, name: str | None = None) -> Room:
+    rooms = Rooms(project)
+    room = rooms.get(room_id)
+    if twin := next((other for other in rooms.all if other != room.id and other.lower() == room.id.lower()), None):
+        raise MemError(f"The room {twin} differs only in case, and some disks would mix them.", "Choose another id.")
+
+    def switch_on(workflow: Table) -> None:
+        if room.id == DEFAULT_ROOM:
+            workflow["party_memory"] = True
+        else:
+            group = _entry(workflow, "party_groups", {"id": room.id, "name": name or room.id, "members": []})
+            group["memory"] = True
+
+    if not room.memory:
+        _edit(project, room, switch_on)
+    return Rooms(project).get(room_id)
+
+
+def newcomers(project: Project, rooms: Rooms, room: Room) -> tuple[list[str], list[str]]:
+    """The authors who are not in the roster: those not yet offered, and those who were declined."""
+    text = read_text(project.path(room.log))
+    known = {name.casefold() for code in (*room.roster, "user") for name in (code, rooms.names.get(code, ""))}
+    authors = {post.by.casefold(): mask(post.by) for *_, post in posts_in(room.id, text) if post.by}
+    declined = {name.casefold() for name in _declined(split_log(text)[0])}
+    outside = [(key in declined, name) for key, name in authors.items() if key not in known]
+    return [name for was, name in outside if not was], [name for was, name in outside if was]
+
+
+def save(project: Project, room: Room, names: Sequence[str]) -> None:
+    def add(workflow: Table) -> None:
+        for name in names:
+            if room.id == DEFAULT_ROOM:
+                _entry(workflow, "party_members", {"code": name, "name": name})
+            else:
+                group = _entry(workflow, "party_groups", {"id": room.id})
+                key = "cast" if isinstance(group.get("cast"), list) and "members" not in group else "members"
+                group.setdefault(key, [])
+                group[key].append({"name": name} if group[key] and isinstance(group[key][0], dict) else name)
+
+    _edit(project, room, add)
+
+
+def decline(project: Project, room: Room, names: Sequence[str]) -> None:
+    """Remembered in the log's frontmatter, which `memlog.py` keeps."""
+    path = project.path(room.log)
+    with writing_in(project, room):
+        front, body, _ = split_log(read_text(path))
+        rewrite_text(path, join_log(front, body, **{_DECLINED: json.dumps([*_declined(front), *names])}))
+
+
+def _declined(front: list[str]) -> list[str]:
+    with suppress(MemError, TypeError):
+        return [str(name) for name in parse_json(front_value(front, _DECLINED), _DECLINED)]
+    return []
+
+
+def _entry(workflow: Table, key: str, new: dict[str, Any]) -> Any:
+    """The table with `new`'s first value, added if there is none."""
+    identity, value = next(iter(new.items()))
+    if not workflow.get(key):
+        workflow[key] = [new]
+    elif not any(table.get(identity) == value for table in workflow[key]):
+        workflow[key].append(new)
+    return [table for table in workflow[key] if table.get(identity) == value][-1]
+
+
+def _edit(project: Project, room: Room, change: Callable[[Table], None]) -> None:
+    def in_workflow(settings: Table) -> None:
+        settings.setdefault("workflow", {})
+        change(settings["workflow"])
+
+    label = room.defined_in or TEAM_FILE
+    with locked(project.path(label).parent):
+        try:
+            edit_toml(project.path(label), in_workflow)
+        except (AttributeError, TypeError, ValueError) as error:
+            raise MemError(f"{label} is not laid out as party-mode settings.", "Make the change by hand.") from error
