@@ -1,0 +1,39 @@
+"""When a project was last worked on, and the status that follows."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from scanner.survey import Survey
+
+DAY = 86_400
+
+
+class Thresholds(NamedTuple):
+    active_days: int = 30
+    paused_days: int = 180
+
+    def status(self, seconds_idle: float) -> str:
+        days = max(seconds_idle, 0) / DAY
+        return "active" if days < self.active_days else "paused" if days < self.paused_days else "archived"
+
+
+def newest_file_time(survey: Survey, now: float) -> float:
+    """Never cached, since a file that is edited in place leaves no trace on its folder."""
+    newest = 0.0
+    for folder, names in survey.files.items():
+        prefix = os.path.join(survey.path, folder)
+        for name in names.split("/"):
+            if name and name != ".DS_Store":
+                try:  # This runs for every file, and `suppress` would cost too much.
+                    changed = os.lstat(prefix + name).st_mtime
+                    if newest < changed < now + DAY:  # A time in the future comes from a wrong clock.
+                        newest = changed
+                except OSError:
+                    pass
+        if newest >= now - now % DAY:  # Cards hold only the day, and none is later than today.
+            break
+    if not newest:
+        with suppress(OSError):
+            newest = min(max(os.stat(survey.path).st_mtime, 0), now)
+    return newest
