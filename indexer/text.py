@@ -1,10 +1,13 @@
 """The one text decoder: bytes as people really save them, to text with LF line ends."""
 
 import codecs
+import re
 from typing import NamedTuple
 
 from indexer.errors import MemError
 
+# Terminal controls, and the marks that reverse the direction of text.
+CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # UTF-32 LE starts with the UTF-16 LE mark, so it is tried first.
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -57,6 +60,11 @@ def well_formed(text: str) -> str:
         return text.encode(errors="surrogateescape").decode(errors="mem-windows-1252")
     except UnicodeEncodeError:
         return text.encode("utf-16", errors="surrogatepass").decode("utf-16", errors="replace")
+
+
+def inert(text: str) -> str:
+    """`text` with its controls spelled out, so that it can do nothing to a terminal."""
+    return CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
 def one_line(text: str) -> str:

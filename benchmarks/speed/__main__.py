@@ -6,7 +6,13 @@ from pathlib import Path
 from benchmarks.processes import Bench, Cost
 from benchmarks.speed import measures
 
-_MEASURES = {"lexical": measures.lexical, "nexus": measures.nexus, "hybrid": measures.hybrid}
+_MEASURES = {
+    "lexical": measures.lexical,
+    "nexus": measures.nexus,
+    "hooks": measures.hooks,
+    "hybrid": measures.hybrid,
+    "upkeep": measures.upkeep,
+}
 _SHAPES = ((1000, 2), (10_000, 20), (100_000, 200), (1_000_000, 2000), (10_000, 10_000), (10_000, 1))
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,6 +56,15 @@ class Subject:
     def evidence(self, turn: int) -> Cost:
         return self.cold(turn, "--ranking", "evidence", expect="accepted-current")
 
+    def hook(self, event: str, turn: int) -> Cost:
+        """The prompt is an entry's title, so that the hook has to speak."""
+        title = (self.root / f".agents/memory/area-{turn + 1:05}.md").read_text(encoding="utf-8").split("\n")[2]
+        payload = {"session_id": f"{event}-{turn}", "prompt": title.partition("—")[2]}
+        cost = self.mem("hook", event, stdin=json.dumps(payload))
+        if "<project-memory>" not in cost.output:
+            raise SystemExit(f"The hook said nothing: {cost.output}")
+        return cost
+
     def after_edit(self, turn: int, *, at_top: bool = False) -> Cost:
         file = self.root / ".agents/memory/area-00000.md"
         head, mark, rest = file.read_text(encoding="utf-8").partition("\n### ")
@@ -91,6 +101,28 @@ def lexical(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     costs = side_by_side({"cold": lambda turn: [subject.cold(turn), subject.cold(turn)][1], **rivals}, rounds // 2)
     yield Row("First recall after an append", costs["end"], "cold recall", costs["cold"].seconds, 3)
     yield Row("First recall after an edit at a file's top", costs["top"], "cold recall", costs["cold"].seconds, 3)
+
+
+def hooks(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
+    subject = Subject(bench, "hooks", entries, 200)
+    subject.work("receipts", 100)
+    git = ("git", "-C", subject.root, "-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
+    for words in (["init", "-q"], ["add", "src", "tests", ".agents"], ["commit", "-qm", "Start"]):
+        bench.run(*git, *words)
+    (subject.root / "src/m1.py").write_text("")
+    rivals = {event: partial(subject.hook, event) for event in ("prompt", "session-start")}
+    costs = side_by_side({"cold": subject.cold, **rivals}, rounds)
+    for event in rivals:
+        yield Row(f"`mem hook {event}`", costs[event], "cold recall", costs["cold"].seconds, 1.2)
+
+
+def upkeep(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
+    small, large = (Subject(bench, f"upkeep-{size}", size, 200) for size in (entries // 10, entries))
+    for command in ("consolidate", "health"):
+        for subject in (small, large):
+            subject.mem("index")
+        tenth, whole = small.mem(command), large.mem(command)
+        yield Row(f"`mem {command}`", whole, "a tenth of the entries", tenth.seconds, None)
 
 
 def nexus(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:

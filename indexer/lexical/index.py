@@ -18,6 +18,10 @@ from indexer.sources import SourceFile
 _HURRIED_BYTES = 1_000_000
 
 
+def is_little_work(files: Sequence[SourceFile]) -> bool:
+    return sum(file.signature[0] + 1000 for file in files) <= _HURRIED_BYTES
+
+
 class LexicalIndex:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -86,7 +90,7 @@ class LexicalIndex:
         from indexer.lexical.update import Update
 
         changed = opened[1].manifest.changed(files) if opened else list(files)
-        if hurried and sum(file.signature[0] + 1000 for file in changed) > _HURRIED_BYTES:
+        if hurried and not is_little_work(changed):
             raise BusyError("The index is far behind the files.", "Run: mem index")
         index, before = opened or self._create()
         removed = before.manifest.files.keys() - {file.label for file in files}

@@ -11,7 +11,7 @@ from indexer.sources import SourceFile
 from indexer.storage import Signature, load_cached, save_cached, signature
 
 # Raise the number whenever cutting, masking, analysis or the schema changes. Old indexes are then rebuilt.
-_VERSION = (5, Stemmer.version())
+INDEX_VERSION = (5, Stemmer.version())
 
 # The file's signature (None if it must be read again), the hash of its text, and its warnings.
 FileState = tuple[Signature | None, str, tuple[str, ...]]
@@ -35,12 +35,12 @@ class Manifest(NamedTuple):
 
 
 def load_manifest(path: Path) -> Manifest | None:
-    stored = load_cached(path, _VERSION)
+    stored = load_cached(path, INDEX_VERSION)
     return Manifest(*stored) if stored else None
 
 
 def save_manifest(path: Path, manifest: Manifest) -> bool:
-    return save_cached(path, _VERSION, tuple(manifest))
+    return save_cached(path, INDEX_VERSION, tuple(manifest))
 
 
 def list_parts(folder: str) -> dict[str, Signature]:

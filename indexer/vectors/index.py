@@ -11,7 +11,7 @@ import apsw
 
 from indexer.corpus import Progress
 from indexer.errors import BusyError, MemError, describe
-from indexer.lexical.manifest import _VERSION as CUTTING_VERSION
+from indexer.lexical.manifest import INDEX_VERSION as CUTTING_VERSION
 from indexer.lexical.snapshot import Snapshot
 from indexer.storage import make_folder
 from indexer.vectors.models import INDEX_AGAIN, Embedder

@@ -9,8 +9,8 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from indexer.entries import Entry, digest, short_id
 from indexer.errors import MemError
@@ -31,8 +31,7 @@ KEPT_REVISIONS = 20
 HOME_NOTE = "home-note"
 
 
-@dataclass
-class Revision:
+class Revision(NamedTuple):
     id: str
     path: str
     revision: int
@@ -182,8 +181,7 @@ def _parse(name: str, content: str) -> Revision:
 
 
 def _without_text(revision: Revision) -> Revision:
-    revision.text = None
-    return revision
+    return revision._replace(text=None)
 
 
 def _note_entries(label: str, content: str, warnings: list[str]) -> list[Entry]:

@@ -2,8 +2,8 @@
 
 import sys
 
+from indexer.text import inert
 from recall.cli.parser import Arguments
-from recall.cli.reply import inert
 
 
 def can_ask(arguments: Arguments) -> bool:

@@ -2,17 +2,17 @@
 
 import io
 import os
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TextIO
 
 from indexer.errors import MemError
+from indexer.text import CONTROLS
+from indexer.text import inert as inert
 from recall.formats import Json, camel_cased, pretty_json
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36", "match": "1;33"}
-# Terminal controls, and the marks that reverse the direction of text.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
 
 # Plain text, or pieces of which some are (text, style). Styles never travel inside the text.
 Line = str | Sequence[str | tuple[str, str]]
@@ -35,10 +35,6 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def inert(text: str) -> str:
-    return _CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
-
-
 def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     stream.write("".join(_render(line, coloured) + "\n" for line in lines))
@@ -48,7 +44,7 @@ def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
 def print_reply(reply: Reply, *, as_json: bool) -> None:
     if as_json:
         text = pretty_json(camel_cased(reply.data))
-        sys.stdout.write(_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
+        sys.stdout.write(CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
         sys.stdout.flush()
         return
     print_lines(reply.lines, sys.stdout)

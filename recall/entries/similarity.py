@@ -1,5 +1,7 @@
 """How alike two entries are in their words. It cannot tell agreement from contradiction."""
 
+import re
+
 from indexer.analysis import analyse
 from indexer.corpus import Corpus
 from indexer.entries import Entry
@@ -12,11 +14,11 @@ SIMILAR = 0.5
 
 def wording(entry: Entry) -> str:
     """Equal for exact duplicates, whatever their dates and layout."""
-    return one_line(undated(entry.text))
+    return one_line(_own_text(entry))
 
 
 def term_set(entry: Entry) -> frozenset[str]:
-    return frozenset(analyse(undated(entry.text)).split())
+    return frozenset(analyse(_own_text(entry)).split())
 
 
 def likeness(first: frozenset[str], second: frozenset[str]) -> float:
@@ -35,3 +37,8 @@ def similar_entries(corpus: Corpus, entry: Entry, types: tuple[str, ...] = (), l
     nearby = [found.entry for found in Query(undated(entry.text), [corpus]).search(corpus, 20, types)]
     alike = [other for other in nearby if other.id != entry.id and not other.is_event and closeness(other) >= SIMILAR]
     return sorted(alike, key=closeness, reverse=True)[:limit]
+
+
+def _own_text(entry: Entry) -> str:
+    """Without the date, and without the origin that `promote` adds."""
+    return re.sub(r"\n- \*\*Origin\*\*: .*, entry \w+$", "", undated(entry.text))

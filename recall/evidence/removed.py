@@ -6,17 +6,25 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from indexer.storage import load_cached, save_cached, signature
 from recall.project.git import git, git_paths
 from recall.project.root import Project
-from recall.search.results import RemovedPath
 
 _CACHE_VERSION = 1
 _MAX_COMMITS = 20_000
 _URL = re.compile(r"://\S+")
 _PATH = re.compile(r"(?a)[\w.@+-]+(?:[/\\][\w.@+-]+)*")
 _FILE_NAME = re.compile(r"(?a)\w\w\.[A-Za-z]\w{0,9}$")
+
+
+class RemovedPath(NamedTuple):
+    path: str
+    moved_to: str | None
+
+    def __str__(self) -> str:
+        return f"{self.path}, which " + (f"moved to {self.moved_to}" if self.moved_to else "was removed")
 
 
 def named_paths(text: str) -> list[str]:

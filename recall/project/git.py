@@ -10,6 +10,8 @@ _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "G
 
 def git_bytes(folder: Path, *arguments: str, timeout: float = 60) -> bytes | None:
     """What git prints, or None if there is no git, no repository or no answer."""
+    if not any(os.path.lexists(f"{place}/.git") for place in (folder, *folder.parents)):
+        return None
     import subprocess
 
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}

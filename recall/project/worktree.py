@@ -1,6 +1,5 @@
 """What git knows of the work in progress, and of who is doing it."""
 
-import getpass
 import re
 
 from indexer.text import one_line, well_formed
@@ -25,6 +24,8 @@ def changed_files(project: Project, base: str | None = "HEAD") -> list[str]:
 
 def who(project: Project, given: str | None = None) -> str:
     """The name to record a person's decision under."""
+    import getpass
+
     name = one_line(well_formed(given or git(project.root, "config", "user.name") or ""))
     try:
         return name or getpass.getuser()

@@ -24,7 +24,7 @@ def join(project: Project, room: Room, notes: Notes, goal: str, by: str, budget:
     corpus = view.corpus
     all_facts = corpus.find("file", [room.facts])
     by_goal = [scored.entry for scored in Query(goal, [corpus]).search(corpus, 4 * _BEARING)]
-    facts = sorted(reversed(all_facts), key=lambda fact: fact not in by_goal)
+    facts = sorted(all_facts, key=lambda fact: (fact not in by_goal, -fact.line))
     standings = list(zip(facts, Ledger(view).standings(facts), strict=True))
     briefs = _briefs(view, by)
     bearing = _current(view, [entry for entry in by_goal if entry.file == room.log and entry not in briefs])[:_BEARING]
@@ -65,5 +65,5 @@ def _current(view: View, entries: list[Entry]) -> list[Entry]:
 
 
 def _line(entry: Entry) -> str:
-    tag = " ".join(filter(None, [entry.type != ROOM and entry.type, entry.context and f"by {entry.context}"]))
+    tag = " ".join(filter(None, ["" if entry.type == ROOM else entry.type, entry.context and f"by {entry.context}"]))
     return f"{entry.id} ({tag or 'untyped'}) {entry.text}"

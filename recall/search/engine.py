@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from indexer.errors import MemError
-from indexer.scoring import Query, Scored, best_first
+from indexer.scoring import BOOST, Query, Scored, best_first
 from recall.brain.location import pause_notices
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.search.choice import default_search
-from recall.search.hits import BOOST, to_hit, to_withheld
+from recall.search.hits import to_hit, to_withheld
 from recall.search.request import Request
 from recall.search.results import Found, Hit, Withheld
 

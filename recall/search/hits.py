@@ -5,10 +5,9 @@ from typing import Any
 
 from indexer.entries import Entry
 from indexer.passages import split_passages
-from indexer.scoring import Scored
+from indexer.scoring import BOOST, Scored
 from recall.search.results import Evidence, Hit, Withheld
 
-BOOST = 0.25
 LONG_ENTRY = 4000
 
 

@@ -1,7 +1,10 @@
 """What a recall returns. These are the JSON's fields, in snake_case."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from recall.evidence.removed import RemovedPath
 
 
 @dataclass(kw_only=True)
@@ -11,15 +14,6 @@ class Evidence:
     boost: float
     reward: int | None = None
     lesson_causality: str | None = None
-
-
-@dataclass(kw_only=True)
-class RemovedPath:
-    path: str
-    moved_to: str | None
-
-    def __str__(self) -> str:
-        return f"{self.path}, which " + (f"moved to {self.moved_to}" if self.moved_to else "was removed")
 
 
 @dataclass(kw_only=True)
@@ -41,7 +35,7 @@ class Hit:
     evidence: Evidence | None = None  # Only in evidence ranking.
     superseded: bool | None = None  # Only in lexical ranking, which marks what the other withholds.
     superseded_by: list[str] | None = None
-    removed_paths: list[RemovedPath] | None = None  # Only in evidence ranking, for unverified hits.
+    removed_paths: "list[RemovedPath] | None" = None  # Only in evidence ranking, for unverified hits.
     explain: dict[str, Any] | None = None
 
 

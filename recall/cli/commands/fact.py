@@ -36,7 +36,7 @@ def run_propose(arguments: Arguments) -> Reply:
     fact, similar = propose(
         project, room, arguments.text, arguments.source, by, arguments.supersedes, arguments.contradicts
     )
-    lines = [*_describe(fact), ["    next: ", (f"mem fact approve {fact.id}", "cyan")]]
+    lines: list[Line] = [*_describe(fact), ["    next: ", (f"mem fact approve {fact.id}", "cyan")]]
     lines += ["Similar facts:"] * bool(similar) + [line for other in similar for line in _describe(other)]
     return Reply({"written": camel_cased(fact), "similar": camel_cased(similar)}, lines)
 

@@ -1,0 +1,1 @@
+"""The entrances for agents: hooks, and MCP over standard streams or HTTP."""
