@@ -29,6 +29,15 @@ def build_parser(name: str) -> Parser:
     return parser
 
 
+def all_parsers() -> dict[str, Parser]:
+    """By what is typed after `mem`, such as `recall` and `source add`."""
+    parsers = {}
+    for name in COMMANDS:
+        parsers[name] = build_parser(name)
+        parsers.update({f"{name} {action}": parser for action, parser in parsers[name].actions.items()})
+    return parsers
+
+
 def _answer(words: list[str], *, as_json: bool) -> int:
     try:
         reply = _run(words)
@@ -47,6 +56,8 @@ def _answer(words: list[str], *, as_json: bool) -> int:
 
 
 def _run(words: list[str]) -> Reply:
+    if words[:1] == ["help"] and words[1:2] and words[1] in COMMANDS:
+        words = [*words[1:], "--help"]
     name = words[0] if words else "--help"
     if name in ("-h", "--help", "help"):
         return Reply({"commands": list(COMMANDS)}, overview())

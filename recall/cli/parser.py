@@ -75,6 +75,9 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(name, metavar=metavar, nargs="*", help=help)
         self._words = name
 
+    def shown_arguments(self) -> list[argparse.Action]:
+        return [argument for argument in self._actions if argument.help != argparse.SUPPRESS]
+
     def knows(self, flag: str) -> bool:
         return flag in self._option_string_actions
 

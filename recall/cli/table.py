@@ -61,6 +61,7 @@ _GROUPS = {
         "reinforce": "Score a pattern by how its use went",
         "promotion": "List, approve or reject proposals to call a pattern validated",
     },
+    "Shell": {"completion": "Print a script that completes commands and flags"},
 }
 COMMANDS = {name: Command(group, text) for group, listed in _GROUPS.items() for name, text in listed.items()}
 

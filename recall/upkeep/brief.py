@@ -23,6 +23,7 @@ from recall.project.root import MEMORY
 from recall.project.worktree import changed_files
 from recall.upkeep.handoff import last_handoff
 
+_NO_SUBJECT = frozenset({"src", "lib", "app", "test", "tests", "docs", "index", "main", "__init__"})
 _COMMITS = 5
 _FILES_SEARCHED = 40
 _RELEVANT = 20
@@ -69,7 +70,9 @@ def _bearing_on(view: View, ledger: Ledger, changed: Sequence[str]) -> list[Entr
         return []
     proved = [entry for receipt in ledger.receipts_about(changed)[:_RELEVANT] if (entry := ledger.entry_of(receipt))]
     names = [posixpath.basename(path) for path in changed[:_FILES_SEARCHED]]
-    query = Query(" ".join(posixpath.splitext(name)[0].removeprefix("test_") for name in names), [view.corpus])
+    # A file's subject shows in its name and in its folder's.
+    parts = [part for path in changed[:_FILES_SEARCHED] for part in posixpath.splitext(path)[0].split("/")[-2:]]
+    query = Query(" ".join(sorted({part.removeprefix("test_") for part in parts} - _NO_SUBJECT)), [view.corpus])
     found = [scored.entry for scored in query.search(view.corpus, 2 * _RELEVANT)]
     by_name = Query(" ".join(names), [view.corpus]).search(view.corpus, _RELEVANT)
     naming = [scored.entry for scored in by_name if any(name in scored.entry.text for name in names)]

@@ -116,7 +116,7 @@ def _credentials(view: View) -> Iterator[Finding]:
 def _receipts(rows: list[Json]) -> Iterator[Finding]:
     for row in rows:
         if not row["eligible"] and row["reason"] != verdicts.SUPERSEDED:
-            changed = f" Changed: {list_some(row['changed'])}." if row["changed"] else ""
+            changed = f" Changed: {list_some(row['changed'])}." if row["changed"] and ":" not in row["reason"] else ""
             message = f"Receipt {row['id'][:8]} ({row['memory']['heading']}): {row['reason'].rstrip('.')}.{changed}"
             yield Finding(_RECEIPT_KINDS.get(row["reason"], "stale"), message, row["remedy"] or "mem outcomes")
 
