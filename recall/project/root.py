@@ -38,6 +38,13 @@ class Project:
                     return cls(folder, start.relative_to(folder).as_posix())
         return cls(start)
 
+    def for_guests(self) -> "Project":
+        """The same files with none of this user's choices, such as outside sources, and with indexes of its own."""
+        shared = Project(self.root)
+        shared.cache = self.cache / "guests"
+        shared.state_file = self.state_file.with_suffix(".guests.json")
+        return shared
+
     def index(self, name: str) -> LexicalIndex:
         if name not in self._indexes:
             self._indexes[name] = LexicalIndex(self.cache / "lexical" / name)

@@ -1,0 +1,12 @@
+from recall.agents.stdio import serve_stdio
+from recall.cli.parser import Arguments, Parser
+from recall.cli.reply import Reply
+
+
+def configure(parser: Parser) -> None:
+    parser.runs(run, "mem mcp -d path/to/project")
+
+
+def run(arguments: Arguments) -> Reply:
+    serve_stdio(arguments.project)
+    return Reply({})
