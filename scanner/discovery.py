@@ -89,7 +89,7 @@ class Discovery:
         return survey
 
     def _report_links(self, folder: str, listing: Listing) -> None:
-        for name in sorted(listing.links):
+        for name in listing.links:
             link = os.path.join(folder, name)
             if is_loop(link):
                 self.warnings.append(f"Did not follow {link}: it is a link loop.")

@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from scanner.manifests import MANIFESTS, READERS
@@ -31,9 +30,13 @@ _MADE_BY_TOOLS = frozenset(("pyvenv.cfg", "cachedir.tag", "cmakecache.txt"))
 READMES = ("readme.md", "readme.rst", "readme.txt", "readme.markdown", "readme.adoc", "readme")
 _NOTABLE = signs_of_kind("file") | {*READERS, *READMES, *_SHELL_SETTINGS, *_MADE_BY_TOOLS, ".git", "head", "makefile"}
 _SOURCES = {ending: rules_for(f"source:{ending}")[0].name for ending in signs_of_kind("source")}
+_ENDING = re.compile(r"\.(\w++)/")
+_MANIFEST_ENDINGS = {kind[1:] for kind in READERS if kind[0] == "."}
+# A kind that goes by many names: text that all of them hold, and their pattern.
 _VARIANTS = (
-    (re.compile(r"(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml"), "compose.yaml"),
-    (re.compile(r"(?:\w+[-_])?requirements(?:[-_.][\w.-]+)?\.(?:txt|in)"), "requirements.txt"),
+    ("compose.yaml", "compose", r"(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml"),
+    ("requirements.txt", "requirements", r"(?:\w+[-_])?requirements(?:[-_.][\w.-]+)?\.(?:txt|in)"),
+    ("_test.go", "_test.go/", r".+_test\.go"),
 )
 
 
@@ -42,15 +45,16 @@ class Listing(NamedTuple):
     files: list[str]
     links: list[str]
     notable: list[tuple[str, str]]  # A file's kind, as the rules and readers know it, and its name.
-    sources: dict[str, list[str]]  # By language.
+    kinds: set[str]
+    sources: dict[str, int]  # Files by language.
 
-    @property
-    def kinds(self) -> set[str]:
-        return {kind for kind, _ in self.notable}
+    def first_source(self, language: str) -> str:
+        names = (name for name in self.files if _SOURCES.get(name.lower().rpartition(".")[2]) == language)
+        return min(names, key=lambda name: (name[0] == "." or name.lower() in READERS, name))
 
     @property
     def has_git(self) -> bool:
-        return ".git" in self.folders or (".git", ".git") in self.notable
+        return ".git" in self.folders or ".git" in self.kinds
 
     @property
     def is_bare_repository(self) -> bool:
@@ -62,28 +66,41 @@ class Listing(NamedTuple):
 
 
 def list_folder(path: str) -> Listing:
-    """This runs for every file on the disk, so it asks the system nothing about any one of them."""
-    listing = folders, files, links, notable, sources = Listing([], [], [], [], {})
-    with os.scandir(path) as entries:
-        for entry in entries:
-            if entry.is_file(follow_symlinks=False):
-                files.append(entry.name)
-            elif entry.is_dir(follow_symlinks=False):
-                folders.append(entry.name)
-            else:
-                (links if entry.is_symlink() else files).append(entry.name)
-    in_requirements = path.endswith(os.sep + "requirements")
-    for name in files + links:
-        kind, language = _classify(name)
-        if language:
-            sources.setdefault(language, []).append(name)
-        if kind:
-            notable.append((kind, name))
-        elif in_requirements and name.endswith((".txt", ".in")) and name[0] != ".":
-            notable.append(("requirements.txt", name))
-    folders.sort()
-    notable.sort()
-    return listing
+    """This sees every file on the disk, so it asks the system nothing about any one, and treats names in bulk."""
+    with os.scandir(path) as opened:
+        entries = list(opened)
+    files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
+    folders, links = [], []
+    if len(files) < len(entries):
+        folders = sorted([entry.name for entry in entries if entry.is_dir(follow_symlinks=False)])
+    if len(files) + len(folders) < len(entries):
+        links = sorted([entry.name for entry in entries if entry.is_symlink()])
+        files = [entry.name for entry in entries if not entry.is_dir(follow_symlinks=False)]
+    joined = "/".join(files).lower() + "/"
+    lowered = joined.split("/")
+    endings = _ENDING.findall(joined)
+    present = set(endings)
+    notable = []
+    if not _NOTABLE.isdisjoint(lowered):
+        notable = [(kind, name) for kind, name in zip(lowered, files, strict=False) if kind in _NOTABLE]
+        for kind, _ in notable:
+            # A manifest that is written in a language is not one of its source files.
+            if kind in READERS and (ending := kind.rpartition(".")[2]) in _SOURCES:
+                endings.remove(ending)
+    if path.endswith(os.sep + "requirements"):
+        notable += [("requirements.txt", name) for name in files if name.endswith((".txt", ".in")) and name[0] != "."]
+    for kind, hint, pattern in _VARIANTS:
+        if hint in joined:
+            notable += [(kind, name) for name in files if re.fullmatch(pattern, name.lower())]
+    sources: dict[str, int] = {}
+    for ending in present.intersection(_SOURCES):
+        if count := endings.count(ending):
+            sources[_SOURCES[ending]] = sources.get(_SOURCES[ending], 0) + count
+    for ending in present & _MANIFEST_ENDINGS:
+        notable += [(f".{ending}", name) for name in files if name.lower().endswith(f".{ending}") and name[0] != "."]
+    if not notable:
+        return Listing(folders, files, links, notable, set(), sources)
+    return Listing(folders, files, links, sorted(set(notable)), {kind for kind, _ in notable}, sources)
 
 
 def is_project(path: str, listing: Listing) -> bool:
@@ -123,21 +140,3 @@ def is_loop(link: str) -> bool:
 
 def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
-
-
-@lru_cache(maxsize=50_000)
-def _classify(name: str) -> tuple[str, str]:
-    name = name.lower()
-    stem, _, ending = name.rpartition(".")
-    if name in _NOTABLE:
-        # A manifest that is written in a language is not one of its source files.
-        return name, "" if name in READERS else _SOURCES.get(ending, "")
-    if not stem or name[0] == ".":
-        return "", ""
-    if ending in _SOURCES:
-        return "_test.go" if name.endswith("_test.go") else "", _SOURCES[ending]
-    if f".{ending}" in READERS:
-        return f".{ending}", ""
-    if "compose" in stem or "requirements" in stem:
-        return next((kind for pattern, kind in _VARIANTS if pattern.fullmatch(name)), ""), ""
-    return "", ""

@@ -72,6 +72,8 @@ def remote_url(location: Location, watch: Watch) -> str:
     """Of `origin`, else of the first remote, without a user name, password or query."""
     remotes = _REMOTE.findall(watch.text(f"{location.common}/config"))
     url: str = min(remotes, key=lambda remote: remote[0] != "origin", default=("", ""))[1]
+    if not url:
+        return ""
     scheme, rest = url.split("://", 1) if "://" in url else ("", url)
     if "::" in scheme or (not scheme and "::" in rest):  # A helper's command line, which may hold anything.
         return ""

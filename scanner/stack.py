@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from scanner.folders import Listing
 from scanner.rules import Rule, rules_for
 
 GROUPS = ("languages", "frameworks", "databases", "package_managers", "test_runners")
@@ -38,12 +39,12 @@ class Tally:
                 if not tests_only or rule.group == "test_runners":
                     self._shown.setdefault(rule, file)
 
-    def add_sources(self, folder: str, sources: dict[str, list[str]]) -> None:
-        for language, names in sources.items():
+    def add_sources(self, folder: str, listing: Listing) -> None:
+        for language, count in listing.sources.items():
             if language not in self._counts:
                 self._counts[language] = 0
-                self._examples[language] = folder + min(names)
-            self._counts[language] += len(names)
+                self._examples[language] = folder + listing.first_source(language)
+            self._counts[language] += count
 
     def result(self) -> dict[str, dict[str, str]]:
         """For each group, its names with the file that shows each, the main one first."""

@@ -118,9 +118,9 @@ class Surveyor:
         except OSError as error:
             self._warn(f"Cannot read the folder {path}", error)
             return None
-        if (listing.notable or listing.folders) and listing.is_made_by_a_tool:
-            return None
-        if listing.is_bare_repository:
+        if not listing.notable and not listing.folders:
+            return listing
+        if listing.is_made_by_a_tool or listing.is_bare_repository:
             return None
         if listing.has_git and not self._is_submodule(path):
             self._repositories.append(path)
@@ -129,16 +129,16 @@ class Surveyor:
 
     def _take(self, folder: str, listing: Listing, role: int) -> None:
         self._files[folder] = listing.files
-        self._tally.add_sources(folder, listing.sources)
-        for link in sorted(listing.links):
+        self._tally.add_sources(folder, listing)
+        for link in listing.links:
             if is_loop(path := self._path(folder + link)):
                 self._warnings.append(f"Did not follow {path}: it is a link loop.")
         if role == _SAMPLE or not listing.notable:
             return
-        for kind, name in sorted(listing.notable, key=lambda file: _READING_ORDER.get(file[0], 0)):
+        for kind, name in sorted(listing.notable, key=lambda file: (_READING_ORDER.get(file[0], 0), len(file[1]))):
             manifest = self._read(kind, folder + name) if kind in READERS else Manifest()
             self._tally.add_file(kind, folder + name, manifest.signs, tests_only=role == _TEST)
-            if not folder and not self._description:
+            if manifest.description and not folder and not self._description:
                 self._description = tidy_description(manifest.description)
             if role == _OWN:
                 for pattern in manifest.workspace[: MAX_PATTERNS - len(self._patterns)]:

@@ -60,7 +60,8 @@ def show_table(
     """Draws a table in a terminal. Elsewhere it gives one line a project, with tabs between the columns."""
     stream = sys.stderr if asking else sys.stdout
     if not stream.isatty():
-        return ["\t".join(map(_safe, (card.name, standing(card), _stack(card), card.path))) for card in cards]
+        rows = ((card.name, standing(card), _stack(card), card.path) for card in cards)
+        return [mask("\n".join("\t".join(map(one_line, row)) for row in rows))]
     from rich import box
     from rich.console import Console
     from rich.table import Table

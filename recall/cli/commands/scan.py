@@ -45,7 +45,9 @@ def run(arguments: Arguments) -> Reply:
     if asking:
         from recall.cli.portfolio_review import review
 
-        print_lines([*lines, *([("warning: ", "yellow"), warning] for warning in warnings), ""], sys.stderr)
+        for warning in warnings:
+            lines.append([("warning: ", "yellow"), warning])
+        print_lines([*lines, ""], sys.stderr)
         lines, warnings, accepted = [], [], review(proposals)
     stored = portfolio.store(accepted)
     if stored:
