@@ -26,7 +26,7 @@ class Checkouts(NamedTuple):
 
 class Discovery:
     def __init__(
-        self, root: str, depth: int, cache: Path | None, ask_git: AskGit | None, progress: Callable[[int], None]
+        self, root: str, depth: int, cache: Path | None, ask_git: AskGit | None, progress: Callable[[float], None]
     ) -> None:
         self.warnings: list[str] = []
         self.too_deep = 0  # Folders that the depth kept us out of.
@@ -39,14 +39,17 @@ class Discovery:
         self._doubtful: list[str] = []  # Listed only if they turn out to hold no project.
 
     def projects(self) -> list[Checkouts]:
-        waiting = [self._root]
+        # The amount of work is unknown, so each folder hands its share of the progress to those below it.
+        waiting, done = [(self._root, 1.0)], 0.0
         while waiting:
-            path = waiting.pop()
+            path, share = waiting.pop()
             if path != self._root and path[len(self._root.rstrip(os.sep)) :].count(os.sep) > self._depth:
                 self.too_deep += 1
+            elif below := self._visit(path):
+                waiting += ((folder, share / len(below)) for folder in reversed(below))
                 continue
-            waiting += reversed(self._visit(path))
-            self._progress(len(self._found))
+            done += share
+            self._progress(done)
         for path in self._doubtful:
             if any(other != path and is_inside(other, path) for other in self._found):
                 del self._found[path]

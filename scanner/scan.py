@@ -33,7 +33,7 @@ def scan(
     thresholds: Thresholds = Thresholds(),  # noqa: B008 (a tuple cannot change)
     cache: Path | None = None,
     ask_git: AskGit | None = None,
-    progress: Callable[[int], None] = lambda found: None,
+    progress: Callable[[float], None] = lambda share_done: None,
 ) -> Scan:
     root = os.path.realpath(os.path.expanduser(folder))
     if not os.path.isdir(root):
@@ -45,7 +45,6 @@ def scan(
         detected = _card(checkouts, thresholds, now)
         stored = portfolio.card_for(detected.path)
         found.append(Proposal(merge(detected, stored, {}), detected, stored, {}))
-        progress(len(found))
     found.sort(key=lambda proposal: proposal.card.path)
     seen = {proposal.card.path for proposal in found}
     absent = (card for card in portfolio.cards if card.path not in seen and is_inside(card.path, root))

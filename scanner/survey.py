@@ -22,7 +22,8 @@ MAX_MANIFESTS = 1000
 MAX_PATTERNS = 500
 # Manifests in these folders are not the project's own, unless a workspace names them.
 _SAMPLES = {
-    *("example", "examples", "sample", "samples", "demo", "demos", "template", "templates", "doc", "docs"),
+    *("example", "examples", "sample", "samples", "demo", "demos", "template", "templates"),
+    *("doc", "docs", "documentation"),
     *("fixture", "fixtures", "__fixtures__", "testdata", "test-data", "test_data"),
     *("extern", "external", "_bmad", "_bmad-output"),
 }
@@ -150,9 +151,10 @@ class Surveyor:
         self._manifests += 1
         if self._manifests == MAX_MANIFESTS + 1:
             self._warnings.append(f"Only the first {MAX_MANIFESTS:,} manifests of {self._root} were read.")
+        if self._manifests > MAX_MANIFESTS:
+            return Manifest()
         try:
-            text = self._watch.text(self._path(file)) if self._manifests <= MAX_MANIFESTS else ""
-            return READERS[kind](text) if text.strip() else Manifest()
+            return READERS[kind](self._watch.text(self._path(file)))
         except (OSError, MemError) as error:
             self._warn(f"Skipped the manifest {self._path(file)}", error)
             return Manifest()

@@ -1,6 +1,8 @@
 """Asks a person which of a scan's cards to store."""
 
 from collections.abc import Sequence
+from shutil import get_terminal_size
+from textwrap import wrap
 
 from indexer.errors import MemError
 from indexer.secrets import mask
@@ -15,6 +17,7 @@ from scanner.stack import GROUPS
 
 _ANSWERS = {"y": "yes", "c": "yes", "confirm": "yes", "e": "edit", "s": "skip", "n": "skip", "no": "skip"}
 _ANSWERS |= {"a": "all", "q": "quit"}
+_LABEL_WIDTH = 18
 _ORDER = ("new", "gone", "changed", "same")
 _ASKED = ("name", "status", "description", "languages", "frameworks", "databases")
 
@@ -53,15 +56,18 @@ def _show(proposal: Proposal, place: str) -> None:
     card = proposal.card
     tell((f"{place} ", "dim"), (_plain(card.name), "bold"), "  ", status_piece(card), (f"  {proposal.change}", "cyan"))
     tell("  ", (card.path, "dim"))
-    if card.description:
-        tell("  ", _plain(card.description))
+    _tell_wrapped("", card.description)
     for group in GROUPS:
-        if names := getattr(card, group):
-            pieces = [piece for name in names for piece in (", ", _plain(name), (_source(card, name), "dim"))]
-            tell(f"  {group.replace('_', ' '):<17}", *pieces[1:])
-    for label, paths in (("members", card.members), ("worktrees", card.worktrees)):
-        if paths:
-            tell(f"  {label:<17}", _plain(list_some(paths)))
+        _tell_wrapped(group.replace("_", " "), ", ".join(name + _source(card, name) for name in getattr(card, group)))
+    _tell_wrapped("members", list_some(card.members))
+    _tell_wrapped("worktrees", list_some(card.worktrees))
+
+
+def _tell_wrapped(label: str, text: str) -> None:
+    indent = _LABEL_WIDTH if label else 0
+    for line in wrap(_plain(text), max(get_terminal_size().columns - indent - 3, 20), break_on_hyphens=False):
+        tell("  ", (label.ljust(indent), "dim"), line)
+        label = ""
 
 
 def _edit(proposal: Proposal) -> Proposal:

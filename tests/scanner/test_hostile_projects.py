@@ -37,6 +37,7 @@ def mutated(text, chance):
     ("name", "content", "cause"),
     [
         ("package.json", '{"name": ', "It is not valid JSON"),
+        ("package.json", "", "It is not valid JSON"),
         ("package.json", "[1]", "It does not hold keys and values."),
         ("package.json", "[" * 100_000, "It is nested too deeply."),
         ("package.json", " " * 2_000_000, "It is larger than the limit of 1,048,576 bytes."),

@@ -35,7 +35,7 @@ def run(arguments: Arguments) -> Reply:
             thresholds=thresholds,
             cache=cache_folder() / "scans",
             ask_git=_ask_git,
-            progress=lambda found: progress(found, 0),
+            progress=lambda share_done: progress(round(share_done * 1000), 1000),
         )
     proposals = result.found + result.gone
     asking = bool(proposals) and can_ask(arguments) and not arguments.yes
