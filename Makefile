@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 HEAVY_BIN = $(VENV)/transformers/$(notdir $(BIN))
+BENCH_BIN = $(VENV)/bench/$(notdir $(BIN))
 
-.PHONY: demo test test-transformers lint
+.PHONY: demo test test-transformers lint surface bench
 
 demo: $(VENV)/core
 	$(BIN)/python fixtures/demo.py
@@ -18,6 +19,16 @@ lint: $(VENV)/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Writes docs/commands.md, and adds what is new to the snapshot of the public surface.
+surface: $(VENV)/dev
+	$(BIN)/python -m tests.release.surface
+
+# Times an installed wheel: a checkout starts differently. Pass flags in ARGS.
+bench:
+	$(PYTHON) -m venv $(VENV)/bench
+	$(BENCH_BIN)/python -m pip install -q ".[bench,vector]"
+	$(BENCH_BIN)/python -m benchmarks.speed $(ARGS)
 
 $(VENV)/core: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

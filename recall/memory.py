@@ -50,7 +50,7 @@ class Memory:
         return engine.recall(open_view(self._project, no_index=no_index), request)
 
     def index(
-        self, vectors: bool = False, model: str | os.PathLike[str] | None = None, rebuild: bool = False
+        self, *, vectors: bool = False, model: str | os.PathLike[str] | None = None, rebuild: bool = False
     ) -> Indexed:
         """As `mem index`. With `vectors` or a `model`, this may download, and makes hybrid search the default."""
         from recall.search.indexing import index

@@ -12,13 +12,15 @@ from recall.evidence.planning import plan_task
 from recall.evidence.trust import chosen_check, typed_check
 
 
-def add_check_flags(parser: Parser) -> None:
+def add_check_flags(parser: Parser, subject: str) -> None:
     parser.repeated("--scope", "TARGET", "a file, folder or FILE::Symbol (default: the code you have changed)")
     parser.repeated("--guard", "TARGET", "a test that proves it; one named in the command counts anyway")
     parser.add_argument("--since", metavar="REF", help="take scope and guards from the change since this commit")
     parser.add_argument("--check", metavar="NAME", help="run this check from config.toml, not a -- COMMAND")
-    parser.add_argument("--timeout", type=float, metavar="SECONDS", help=f"(default: {DEFAULT_TIMEOUT})")
-    parser.takes_command()
+    parser.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help=f"the check's time limit (default: {DEFAULT_TIMEOUT})"
+    )
+    parser.takes_command(subject)
 
 
 def task_of(arguments: Arguments, task_id: str, run_id: str = LOCAL_RUN) -> Task:

@@ -81,8 +81,9 @@ class Parser(argparse.ArgumentParser):
     def knows(self, flag: str) -> bool:
         return flag in self._option_string_actions
 
-    def takes_command(self) -> None:
+    def takes_command(self, subject: str) -> None:
         self._takes_command = True
+        self.usage = f"%(prog)s {subject} [options] (--check NAME | -- COMMAND...)"
 
     def parse(self, words: list[str]) -> Arguments:
         tail: list[str] = []
@@ -98,7 +99,11 @@ class Parser(argparse.ArgumentParser):
         return arguments
 
     def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message[0].upper()}{message[1:].rstrip('.')}.", f"See: {self.prog} --help")
+        if message.endswith("required: ACTION"):
+            message = f"{self.prog} needs one of: {', '.join(self.actions)}"
+        elif message.startswith("argument "):
+            message = message.removeprefix("argument ")
+        raise UsageError(f"{message.rstrip('.')}.", f"See: {self.prog} --help")
 
 
 def read_standard_input(limit: int) -> str:

@@ -5,7 +5,9 @@ from recall.evidence.attempts import LOCAL_RUN, accept
 
 def configure(parser: Parser) -> None:
     parser.add_argument("task", metavar="TASK", help="a task whose last attempt passed, and is still current")
-    parser.add_argument("--run", dest="run_id", default=LOCAL_RUN, metavar="RUN", help="(default: local)")
+    parser.add_argument(
+        "--run", dest="run_id", default=LOCAL_RUN, metavar="RUN", help="a name for a group of tasks (default: local)"
+    )
     parser.runs(run)
 
 

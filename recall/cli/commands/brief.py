@@ -7,7 +7,9 @@ from recall.upkeep.brief import brief
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--budget", type=int, default=DEFAULT_BUDGET, metavar="CHARS", help="(default: 4000)")
+    parser.add_argument(
+        "--budget", type=int, default=DEFAULT_BUDGET, metavar="CHARS", help="the most to print (default: 4000)"
+    )
     parser.runs(run)
 
 

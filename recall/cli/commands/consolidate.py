@@ -18,7 +18,9 @@ def configure(parser: Parser) -> None:
     parser.flag("--yes", "merge exact duplicates, and nothing else")
     parser.repeated("--apply", "PROPOSAL", "approve this proposal")
     parser.add_argument("--undo", metavar="ID", help="take back a merge, an archiving or a promotion")
-    parser.add_argument("--archive-days", type=int, default=ARCHIVE_DAYS, metavar="N", help="(default: 365)")
+    parser.add_argument(
+        "--archive-days", type=int, default=ARCHIVE_DAYS, metavar="N", help="the age to archive at (default: 365)"
+    )
     parser.runs(run)
 
 

@@ -18,16 +18,16 @@ def configure(parser: Parser) -> None:
     proposal.add_argument("--source", required=True, metavar="SOURCE", help="where it can be checked")
     proposal.repeated("--supersedes", "FACT", "a fact that is retired once this one is approved")
     proposal.repeated("--contradicts", "FACT", "a fact that disagrees; both are withheld until one is dropped")
-    proposal.add_argument("--by", metavar="WHO", help="(default: your name in git)")
+    proposal.add_argument("--by", metavar="WHO", help="whom to record (default: your name in git)")
     for step in STEP_STATUS:
         action = parser.action(step, partial(run_decide, step), f"{step.capitalize()} a fact")
-        action.add_argument("room", metavar="ROOM", nargs="?", help="(default: any room)")
+        action.add_argument("room", metavar="ROOM", nargs="?", help="where the fact is (default: any room)")
         action.add_argument("fact", metavar="FACT", help="its id, or a unique prefix")
-        action.add_argument("--by", metavar="WHO", help="(default: your name in git)")
+        action.add_argument("--by", metavar="WHO", help="whom to record (default: your name in git)")
         action.add_argument("--reason", default="", metavar="TEXT", help="why")
         action.flag("--yes", "accepted for scripts; nothing is asked")
     listed = parser.action("list", run_list, "List the facts, with who decided what")
-    listed.add_argument("room", metavar="ROOM", nargs="?", help="(default: every room)")
+    listed.add_argument("room", metavar="ROOM", nargs="?", help="only this room")
 
 
 def run_propose(arguments: Arguments) -> Reply:

@@ -8,7 +8,7 @@ from recall.evidence.receipts import prove
 
 def configure(parser: Parser) -> None:
     parser.add_argument("entry", metavar="ENTRY", help="an id, a unique prefix of one, or an exact heading")
-    add_check_flags(parser)
+    add_check_flags(parser, "ENTRY")
     parser.repeated("--supersedes", "RECEIPT", "a receipt that this one replaces")
     parser.repeated("--contradicts", "RECEIPT", "a receipt that disagrees; both entries are then withheld")
     parser.add_argument("--interpretation", metavar="TEXT", help="what the outcome shows")

@@ -17,7 +17,9 @@ def configure(parser: Parser) -> None:
     parser.flag("--all", "current receipts too")
     parser.flag("--reaffirm", "vouch that the named receipts still hold, although their entry or guard changed")
     parser.add_argument("--by", metavar="WHO", help="who reaffirms (default: your name in git)")
-    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="(default: as recorded)")
+    parser.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help="each check's time limit (default: as recorded)"
+    )
     parser.runs(run, "mem recheck", "mem recheck --reaffirm 8b0cba4f")
 
 

@@ -28,7 +28,9 @@ def configure(parser: Parser) -> None:
     post.add_argument("--supersedes", default="", metavar="ID", help="the entry that this one corrects")
     join.add_argument("--goal", default="", metavar="TEXT", help="what you came to do")
     join.add_argument("--by", default="", metavar="WHO", help="who you are, to leave out your own brief")
-    join.add_argument("--budget", type=int, default=DEFAULT_BUDGET, metavar="CHARS", help="(default: 4000)")
+    join.add_argument(
+        "--budget", type=int, default=DEFAULT_BUDGET, metavar="CHARS", help="the most to print (default: 4000)"
+    )
     answer = wrap_up.add_mutually_exclusive_group()
     answer.add_argument("--yes", action="store_true", help="save them")
     answer.add_argument("--no", action="store_true", help="decline, and do not offer them again")

@@ -6,8 +6,10 @@ from recall.evidence.attempts import LOCAL_RUN, verify
 
 def configure(parser: Parser) -> None:
     parser.add_argument("task", metavar="TASK", help="a name of your choice")
-    parser.add_argument("--run", dest="run_id", default=LOCAL_RUN, metavar="RUN", help="(default: local)")
-    add_check_flags(parser)
+    parser.add_argument(
+        "--run", dest="run_id", default=LOCAL_RUN, metavar="RUN", help="a name for a group of tasks (default: local)"
+    )
+    add_check_flags(parser, "TASK")
     parser.runs(run, "mem verify fix-cache --scope src/cache.py -- pytest tests/test_cache.py")
 
 
