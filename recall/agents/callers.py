@@ -8,6 +8,7 @@ from indexer.errors import MemError
 from indexer.sources import is_within
 from recall.agents.members import Member
 from recall.agents.rate import WriteRate
+from recall.agents.views import SharedViews
 from recall.brain.location import PAUSED, brain_folder
 from recall.brain.notes import Notes
 from recall.entries.catalog import memory_files
@@ -29,9 +30,10 @@ class Caller:
         self.project = project
         # One count for all of the user's projects, since their notes are the same in each.
         self.rate = WriteRate(state_folder() / "rate")
+        self._views = SharedViews(lambda: open_view(project))
 
     def view(self) -> View:
-        return open_view(self.project)
+        return self._views.current()
 
     def notes(self) -> Notes:
         return Notes.of_user(self.project)
@@ -47,18 +49,15 @@ class Caller:
         return [self.told(warning) for warning in warnings]
 
 
-class Guest(Caller):
-    """A member. They see the project's shared memory and their own notes, and nothing of the host's."""
+class Commons:
+    """The part of a project that all members see."""
 
-    is_guest = True
-
-    def __init__(self, host: Project, shared: Project, member: Member) -> None:
-        self.project = shared
-        self.rate = WriteRate(member.folder / "rate")
+    def __init__(self, host: Project) -> None:
+        self.project = host.for_guests()
+        self.views = SharedViews(self._open_view)
         self._host = host
-        self._member = member
 
-    def view(self) -> View:
+    def _open_view(self) -> View:
         warnings: list[str] = []
         files = memory_files(self.project, warnings)
         # The host's brain may lie in the project, where a registered source can cover it.
@@ -68,6 +67,18 @@ class Guest(Caller):
             label = brain.relative_to(self.project.root).as_posix()
             warnings = [warning for warning in warnings if not warning.startswith(f"{label}/")]
         return view_of_files(self.project, "memory", files, warnings)
+
+
+class Guest(Caller):
+    """A member. They see the project's shared memory and their own notes, and nothing of the host's."""
+
+    is_guest = True
+
+    def __init__(self, commons: Commons, member: Member) -> None:
+        self.project = commons.project
+        self.rate = WriteRate(member.folder / "rate")
+        self._views = commons.views
+        self._member = member
 
     def notes(self) -> Notes:
         return Notes(self._member.notes_folder)

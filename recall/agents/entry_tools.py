@@ -114,7 +114,7 @@ def prove(
 def outcomes(caller: Caller, context_scope: Sequence[str], offset: int) -> Answer:
     view = caller.view()
     ledger = Ledger(view, comma_separated(context_scope))
-    rows = sorted(judging.outcomes(ledger)[::-1], key=lambda row: bool(row["eligible"]))
+    rows = sorted(judging.outcomes(ledger), key=lambda row: (not row["eligible"], str(row.get("ts"))), reverse=True)
     heading = f"{sum(row['eligible'] for row in rows):,} of {counted(len(rows), 'receipt')} eligible."
     lines = listed([_outcome_line(caller, row) for row in rows], offset)
     return Answer([heading if rows else "No receipts yet.", *lines], view.warnings + ledger.warnings)

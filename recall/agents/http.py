@@ -21,7 +21,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from indexer.errors import MemError, describe
 from indexer.storage import MIB
-from recall.agents.callers import Guest
+from recall.agents.callers import Commons, Guest
 from recall.agents.members import Member, Members
 from recall.agents.protocol import Context, build_server
 from recall.agents.rate import writes_per_minute
@@ -70,9 +70,8 @@ def serve_http(
 
 class _Service:
     def __init__(self, project: Project, security: TransportSecuritySettings) -> None:
-        self._host = project
         self._members = Members(project)
-        self._shared = project.for_guests()
+        self._commons = Commons(project)
         self._headers = TransportSecurityMiddleware(security)
         self._turns: dict[Path, anyio.CapacityLimiter] = defaultdict(lambda: anyio.CapacityLimiter(_CALLS_AT_ONCE))
         self._transport = StreamableHTTPSessionManager(
@@ -140,7 +139,7 @@ class _Service:
         def work() -> Result:
             # Asked again, since a call may have waited for its turn while its member was removed.
             member = current_member()
-            return call(Guest(self._host, self._shared, member), name, arguments) if member else refused
+            return call(Guest(self._commons, member), name, arguments) if member else refused
 
         refused = Result(_NO_MEMBER, is_error=True)
         member = current_member()
