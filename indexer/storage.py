@@ -2,10 +2,12 @@
 
 import marshal
 import os
+import re
 import stat
+import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -18,6 +20,7 @@ MAX_FILE_BYTES = 64 * MIB
 
 Signature = tuple[int, int, int, int]
 _Value = TypeVar("_Value")
+_next_sweep: dict[Path, float] = {}
 
 
 def signature(status: os.stat_result) -> Signature:
@@ -71,27 +74,68 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def write_atomic(path: Path, data: bytes, *, durable: bool = True, private: bool = False) -> None:
     """Readers see the old file or the new one. A failure leaves the old one as it was."""
-    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    draft = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         make_folder(path.parent, private=private)
         mode = _mode_to_keep(path)
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-        with open(os.open(draft, flags, 0o600 if private or mode else 0o666), "wb") as file:
-            file.write(data)
-            file.flush()
+        if time.monotonic() >= _next_sweep.get(path.parent, 0):  # A burst of writes lists the folder once.
+            remove_drafts(path.parent)
+        with _drafted(draft, data, 0o600 if private or mode else 0o666, durable):
             if mode and not private:
                 os.chmod(draft, mode)
-            if durable:
-                os.fsync(file.fileno())
-        os.replace(draft, path)
+            os.replace(draft, path)
         if durable:
             _sync_folder(path.parent)
     except OSError as error:
-        remedy = "Nothing was changed. Check the free space and the permissions."
+        remedy = "The file is as it was. Check the free space and the permissions."
         raise MemError(f"Cannot write {path}: {describe(error)}", remedy) from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def _drafted(draft: Path, data: bytes, mode: int, durable: bool) -> Iterator[None]:
+    """The draft is whole, and locked so that no sweep takes it for a dead writer's."""
+    with ExitStack() as stack:
+
+        def fill(descriptor: int) -> None:
+            stack.callback(os.close, descriptor)
+            _claim(descriptor, wait=True)
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(data)
+            if durable:
+                os.fsync(descriptor)
+
+        # Linux can write a file before it has a name, so a kill leaves nothing for git to see.
+        if (descriptor := _open_unnamed(draft.parent, mode)) is not None:
+            fill(descriptor)
+            with suppress(OSError):  # There may be no /proc, or no hard links.
+                os.link(f"/proc/self/fd/{descriptor}", draft, src_dir_fd=descriptor, follow_symlinks=True)
+        while not os.path.lexists(draft):  # Again if a sweep came between its creation and its lock.
+            fill(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), mode))
+        if sys.platform == "win32":  # There, an open file cannot be renamed.
+            stack.close()
+        yield
+
+
+def _open_unnamed(folder: Path, mode: int) -> int | None:
+    try:
+        return os.open(folder, os.O_WRONLY | os.O_TMPFILE, mode) if sys.platform == "linux" else None
+    except (OSError, AttributeError):
+        return None
+
+
+def _claim(descriptor: int, *, wait: bool) -> bool:
+    """False only if a living process holds the file. Windows itself keeps an open file from being deleted."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+    return True
 
 
 def write_new(path: Path, text: str) -> bool:
@@ -144,10 +188,31 @@ def _write_text(path: Path, kept: bytes, existing: Decoded, text: str) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Clear away what killed writers left. The caller holds the folder's lock."""
-    for draft in folder.glob(".*." + "[0-9a-f]" * 8 + ".tmp"):
-        with suppress(OSError):
+    """Clear away what killed writers left. A draft that is still being written stays."""
+    if len(_next_sweep) > 1000:
+        _next_sweep.clear()
+    _next_sweep[folder] = time.monotonic() + 1
+    try:
+        names = [name for name in os.listdir(folder) if name.endswith(".tmp")]
+    except OSError:
+        return
+    for name in names:
+        if re.fullmatch(r"\..+\.[0-9a-f]{8}\.tmp", name, re.DOTALL):
+            with suppress(OSError):
+                _remove_if_abandoned(folder / name)
+
+
+def _remove_if_abandoned(draft: Path) -> None:
+    if sys.platform == "win32":
+        if time.time() - draft.stat().st_mtime > 2:  # A living writer closes its draft just before renaming it.
             draft.unlink()
+        return
+    descriptor = os.open(draft, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+    try:
+        if _claim(descriptor, wait=False):
+            draft.unlink()
+    finally:
+        os.close(descriptor)
 
 
 def make_folder(folder: Path, *, private: bool = False) -> None:
@@ -161,11 +226,11 @@ def make_folder(folder: Path, *, private: bool = False) -> None:
 def load_cached(path: Path, version: object) -> Any:
     """What `save_cached` stored, or None if that is missing, damaged or of another version."""
     try:
-        data = path.read_bytes()
+        data = read_bytes(path, sys.maxsize)
         if crc32(data[4:]).to_bytes(4, "big") != data[:4]:
             return None
         stored_version, value = marshal.loads(data[4:])
-    except (OSError, EOFError, ValueError, TypeError):
+    except (OSError, MemError, EOFError, ValueError, TypeError):
         return None
     return value if stored_version == version else None
 

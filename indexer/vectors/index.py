@@ -13,13 +13,14 @@ from indexer.corpus import Progress
 from indexer.errors import BusyError, MemError, describe
 from indexer.lexical.manifest import INDEX_VERSION as CUTTING_VERSION
 from indexer.lexical.snapshot import Snapshot
-from indexer.storage import make_folder
+from indexer.storage import Signature, load_cached, make_folder, save_cached, signature
 from indexer.vectors.models import INDEX_AGAIN, Embedder
 from indexer.vectors.noise import DECOYS
 from indexer.vectors.store import VERSION, Store
 
 _BATCH = 64  # The most work that an interruption loses.
 _HURRIED_SECONDS = 0.25
+_HURRIED_BYTES = 20_000_000  # How large a store is still checked in that time.
 _DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.ConstraintError, apsw.IOError, UnicodeDecodeError)
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ class VectorIndex:
     def __init__(self, folder: Path, embedder: Embedder, *, hurried: bool = False) -> None:
         self.embedder = embedder
         self._path = folder / f"{embedder.model.identity}-{VERSION}.sqlite"
+        self._seal = folder.with_name(f"{folder.name}-seal")
         self._hurried = hurried
         self._patience = 0.05 if hurried else 3
 
@@ -39,6 +41,8 @@ class VectorIndex:
 
         def embed_all(store: Store) -> int:
             store.check()
+            if rebuild:
+                store.clear()
             self._follow(store, snapshot)
             done, total = 0, store.count_waiting()
             while count := self._embed(store, _BATCH):
@@ -49,7 +53,7 @@ class VectorIndex:
 
         self._patience = 60
         with locked(self._path.parent, timeout=900, private=True):
-            self._remove(p for p in self._path.parent.iterdir() if rebuild or not p.name.startswith(self._path.name))
+            self._remove(p for p in self._path.parent.iterdir() if not p.name.startswith(self._path.name))
             return self.using(embed_all)
 
     def catch_up(self, snapshot: Snapshot, most: int) -> int:
@@ -69,9 +73,15 @@ class VectorIndex:
     def using(self, work: Callable[[Store], T]) -> T:
         """Do `work` on the store. If that is damaged, start it afresh and try once more."""
         try:
+            before = self._signature()
             try:
                 return self._attempt(work)
+            except apsw.ReadOnlyError:  # Also what SQLite says when another process has started the file afresh.
+                return self._attempt(work)
             except (*_DAMAGE, apsw.CantOpenError):
+                if self._signature() != before:  # Another process may have mended it already.
+                    with suppress(*_DAMAGE, apsw.CantOpenError):
+                        return self._attempt(work)
                 self._remove(self._path.parent.glob(f"{self._path.name}*"))
                 return self._attempt(work)
         except apsw.BusyError as error:
@@ -84,10 +94,25 @@ class VectorIndex:
 
     def _attempt(self, work: Callable[[Store], T]) -> T:
         make_folder(self._path.parent, private=True)
-        with closing(Store(self._path, self._patience)) as store:
+        with closing(Store(self._path, self._patience, self._set_seal)) as store:
             if store.is_new():
                 store.create(self.embedder.passages(DECOYS))
+            elif load_cached(self._seal, VERSION) != (signed := self._signature()):
+                if self._hurried and signed and signed[0] > _HURRIED_BYTES:
+                    raise BusyError("The vectors need checking.", INDEX_AGAIN)
+                store.check()
+                save_cached(self._seal, VERSION, signed)
             return work(store)
+
+    def _set_seal(self) -> None:
+        """The store's signature as we left it. Any other means a killed writer, a copy or damage."""
+        save_cached(self._seal, VERSION, self._signature())
+
+    def _signature(self) -> Signature | None:
+        try:
+            return signature(self._path.stat())
+        except OSError:
+            return None
 
     def _follow(self, store: Store, snapshot: Snapshot) -> None:
         """Only files whose text changed are read."""

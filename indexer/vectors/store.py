@@ -1,8 +1,9 @@
 """The sqlite-vec database of one model's vectors."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 VERSION = 1  # Part of the file's name. Raise it when the schema, the texts or the decoys change.
 MAX_NEAREST = 4096  # sqlite-vec's limit on `k`.
 _MAX_RETIRED = 20_000
+_LENGTH_ERROR = 0.01  # A model in half precision is no more exact.
 
 _SCHEMA = """
 create table files (label text primary key, stamp text not null) without rowid;
@@ -27,14 +29,15 @@ create index places_by_key on places (key);
 create table waiting (arrival integer primary key, key integer unique not null, text text not null);
 create table retired (departure integer primary key, key integer unique not null, vector blob not null);
 create table decoys (vector blob not null);
-create virtual table vectors using vec0(vector float[{dimension}], chunk_size=64);
 """
+_VECTORS = "create virtual table vectors using vec0(vector float[{dimension}], chunk_size=64)"
 
 
 class Store:
     """One connection. Each key in `places` is in `vectors` or in `waiting`, and every change is a transaction."""
 
-    def __init__(self, path: Path, patience: float) -> None:
+    def __init__(self, path: Path, patience: float, after_commit: Callable[[], None] = lambda: None) -> None:
+        self._after_commit = after_commit
         self._connection = apsw.Connection(str(path))
         self._connection.set_busy_timeout(int(patience * 1000))
         self._connection.enable_load_extension(True)
@@ -49,6 +52,7 @@ class Store:
         try:
             yield
             self._rows("commit")
+            self._after_commit()
         finally:
             if self._connection.in_transaction:
                 self._rows("rollback")
@@ -60,12 +64,39 @@ class Store:
         self._rows("pragma page_size = 16384")
         with self.writing():
             if self.is_new():
-                self._rows(_SCHEMA.format(dimension=decoys.shape[1]))
+                self._rows(_SCHEMA + _VECTORS.format(dimension=decoys.shape[1]))
                 self._connection.executemany("insert into decoys values (?)", [(row.tobytes(),) for row in decoys])
 
+    def clear(self) -> None:
+        """In place: a file that is swapped under another connection would share its journal with the new one."""
+        dimension = self.decoys().shape[1]
+        with self.writing():
+            self._rows("".join(f"delete from {table};" for table in ("files", "places", "waiting", "retired")))
+            self._rows("drop table vectors")
+            self._rows(_VECTORS.format(dimension=dimension))
+
     def check(self) -> None:
-        if self._rows("pragma quick_check(1)") != [("ok",)]:
-            raise apsw.CorruptError("The database is damaged")
+        """SQLite checks its own structure, but not the values in it. Ours vouch for themselves."""
+        self._rows("begin")
+        try:
+            if self._rows("pragma integrity_check(1)") != [("ok",)] or not self._has_sound_values():
+                raise apsw.CorruptError("The database is damaged")
+        finally:
+            if self._connection.in_transaction:
+                self._rows("rollback")
+
+    def _has_sound_values(self) -> bool:
+        """A vector has length 1, a text has its key as its hash, and each placed key has one of the two."""
+        for table in ("decoys", "retired", "vectors"):
+            rows = self._connection.execute(f"select vector from {table}")
+            while blobs := [blob for (blob,) in islice(rows, 1024)]:
+                if not _have_length_one(blobs):
+                    return False
+        waiting = dict(self._rows("select key, text from waiting"))
+        if not all(isinstance(text, str) and text_key(text) == key for key, text in waiting.items()):
+            return False
+        held = waiting.keys() | {key for (key,) in self._rows("select rowid from vectors")}
+        return held == {key for (key,) in self._rows("select key from places")}
 
     def decoys(self) -> "Vectors":
         return numpy.array([_vector(blob) for (blob,) in self._rows("select vector from decoys order by rowid")])
@@ -154,6 +185,14 @@ class Store:
 
     def _rows(self, statement: str, *values: Any) -> list[Any]:
         return self._connection.execute(statement, values).fetchall()
+
+
+def _have_length_one(blobs: list[Any]) -> bool:
+    if not all(isinstance(blob, bytes) and len(blob) == len(blobs[0]) and len(blob) % 4 == 0 for blob in blobs):
+        return False
+    with numpy.errstate(all="ignore"):
+        lengths = numpy.linalg.norm(_vector(b"".join(blobs)).reshape(len(blobs), -1), axis=1)
+        return bool((abs(lengths - 1) < _LENGTH_ERROR).all())
 
 
 def _vector(blob: bytes) -> "Vectors":

@@ -18,6 +18,7 @@ from recall.formats import parse_object
 from recall.project.root import BMAD_MEMORY, Project
 
 _PATIENCE = 3.0
+_OURS = "6d656d21-"  # How our tokens start: "mem!" in hex, so that each is still a UUID.
 _EMPTY_FOR_TOO_LONG = 2.0  # An owner fills in its lock at once, unless it was killed first.
 
 
@@ -25,14 +26,14 @@ _EMPTY_FOR_TOO_LONG = 2.0  # An owner fills in its lock at once, unless it was k
 def memory_lock(project: Project) -> Iterator[None]:
     folder = project.path(BMAD_MEMORY)
     path = folder / "writer.lock"
-    owner = {"pid": os.getpid(), "hostname": socket.gethostname(), "token": str(uuid.uuid4())}
+    owner = {"pid": os.getpid(), "hostname": socket.gethostname(), "token": _OURS + str(uuid.uuid4())[len(_OURS) :]}
     text = json.dumps(owner, separators=(",", ":"))
     # Our own lock queues our writers, so that no two of them recover the same file.
     with locked(folder):
         deadline = time.monotonic() + _PATIENCE
         while not _create(path, text):
-            if _is_abandoned(path):
-                path.unlink(missing_ok=True)
+            if _is_abandoned(path, is_our_turn=True):
+                _remove(path)
             elif time.monotonic() > deadline:
                 raise BusyError(
                     f"Another writer holds {BMAD_MEMORY}/writer.lock.", "Try again; if it has ended, delete the file."
@@ -59,7 +60,7 @@ def _create(path: Path, text: str) -> bool:
             try:
                 file.write(text.encode())
                 os.fsync(file.fileno())
-            except OSError:
+            except BaseException:  # Ctrl-C too: BMAD+ would never recover the file.
                 path.unlink()
                 raise
     except FileExistsError:
@@ -71,7 +72,15 @@ def _create(path: Path, text: str) -> bool:
     return True
 
 
-def _is_abandoned(path: Path) -> bool:
+def _remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise MemError(f"Cannot remove {path}: {describe(error)}", "Check the permissions.") from error
+
+
+def _is_abandoned(path: Path, *, is_our_turn: bool = False) -> bool:
+    """In our turn no other `mem` is writing, even if its process id is in use again, or not yet reaped."""
     try:
         text = "{}" if path.is_symlink() else read_text(path, 4096)
         if not text:
@@ -80,7 +89,9 @@ def _is_abandoned(path: Path) -> bool:
     except (OSError, MemError):
         return False
     pid = owner.get("pid")
-    return owner.get("hostname") == socket.gethostname() and type(pid) is int and pid > 0 and not _is_running(pid)
+    if owner.get("hostname") != socket.gethostname() or type(pid) is not int or pid <= 0:
+        return False
+    return (is_our_turn and str(owner.get("token")).startswith(_OURS)) or not _is_running(pid)
 
 
 def _is_running(pid: int) -> bool:

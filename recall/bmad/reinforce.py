@@ -34,7 +34,10 @@ def reinforce(view: View, pattern: str, signals: Mapping[str, Signal], evidence:
         scores[pattern] = updated(previous or _FIRST_SCORE, earned, timestamp())
         data = (stringify(scores, "  ") + "\n").encode()
         write_atomic(project.path(SCORES), data)
-        promotion, warnings = propose_if_due(project, pattern, scores[pattern], evidence)
+        try:
+            promotion, warnings = propose_if_due(project, pattern, scores[pattern], evidence)
+        except MemError as error:  # The score is stored. After an error, a retry would count it twice.
+            promotion, warnings = None, [f"The score is stored, but its proposal waits for the next one. {error.cause}"]
     return {
         "patternId": pattern,
         "reward": earned,

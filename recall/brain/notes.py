@@ -9,11 +9,12 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from indexer.entries import Entry, digest, short_id
-from indexer.errors import MemError
+from indexer.errors import MemError, describe
 from indexer.secrets import mask, refuse_secrets
 from indexer.sources import SourceFile, find_files
 from indexer.storage import MIB, read_bytes, remove_drafts, write_atomic, write_new
@@ -29,6 +30,10 @@ MAX_BYTES = 65_536
 MAX_PATH = 200
 KEPT_REVISIONS = 20
 HOME_NOTE = "home-note"
+
+
+class _PushedOutError(MemError):
+    """Readers take no lock, so a writer may remove an old revision that they have just listed."""
 
 
 class Revision(NamedTuple):
@@ -57,8 +62,11 @@ class Notes:
     def set_paused(self, paused: bool) -> None:
         if paused:
             write_atomic(self._folder / PAUSE_FILE, b"", private=True)
-        else:
+            return
+        try:
             (self._folder / PAUSE_FILE).unlink(missing_ok=True)
+        except OSError as error:
+            raise MemError(f"Cannot resume in {self._folder}: {describe(error)}", "Check its permissions.") from error
 
     def write(self, path: str, text: str, expected: int | None = None) -> Revision:
         """`expected` is the revision that the writer last saw, or 0 for a note that should not exist."""
@@ -78,7 +86,7 @@ class Notes:
         if revision is not None and revision not in files:
             kept = f"The last {KEPT_REVISIONS} are kept; see: mem note history"
             raise MemError(f"{path} has no revision {revision}.", kept)
-        found = _load(files[revision or max(files)])
+        found = _load(files[revision]) if revision else _load_latest(files[max(files)])
         if found.deleted:
             raise MemError(
                 f"The note {path} was deleted in revision {found.revision}.", "Its history can still be read."
@@ -88,14 +96,18 @@ class Notes:
     def history(self, path: str) -> list[Revision]:
         """Newest first, without their texts."""
         files = self._revision_files(_clean(path))
-        return [_without_text(_load(files[number])) for number in sorted(files, reverse=True)]
+        revisions = []
+        for number in sorted(files, reverse=True):
+            with suppress(_PushedOutError):
+                revisions.append(_without_text(_load(files[number])))
+        return revisions
 
     def current(self) -> list[Revision]:
         """Every note, newest first, without its text."""
         notes = []
         for file in self._latest_files():
             try:
-                notes.append(_without_text(_load(file)))
+                notes.append(_without_text(_load_latest(file)))
             except MemError as error:
                 self.warnings.append(str(error))
         return sorted((note for note in notes if not note.deleted), key=lambda note: note.updated, reverse=True)
@@ -128,7 +140,8 @@ class Notes:
             remove_drafts(file.parent)
             if text is not None:  # A deletion pushes no text out.
                 for number in sorted(files)[: 1 - KEPT_REVISIONS]:
-                    files[number].unlink()
+                    with suppress(OSError):  # The note is stored, and the next write tries again.
+                        files[number].unlink()
             return _without_text(_load(file))
 
     def _place(self, path: str) -> Path:
@@ -165,7 +178,19 @@ def _load(file: Path) -> Revision:
     try:
         return _parse(str(file), read_bytes(file, MIB).decode(errors="replace"))
     except FileNotFoundError as error:
-        raise MemError("The note changed while it was being read.", "Try again.") from error
+        raise _PushedOutError("The note changed while it was being read.", "Try again.") from error
+
+
+def _load_latest(file: Path) -> Revision:
+    """`file` was the latest a moment ago."""
+    while True:
+        try:
+            return _load(file)
+        except _PushedOutError:
+            files = _numbered(file.parent)
+            if not files or files[max(files)] == file:
+                raise
+            file = files[max(files)]
 
 
 def _parse(name: str, content: str) -> Revision:

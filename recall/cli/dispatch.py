@@ -7,7 +7,7 @@ from importlib import import_module
 from indexer.errors import MemError, describe
 from indexer.text import well_formed
 from recall.cli.parser import Parser, UsageError
-from recall.cli.reply import Reply, print_failure, print_reply, use_utf8
+from recall.cli.reply import OutputError, Reply, emit, print_failure, print_reply, use_utf8
 from recall.cli.table import COMMANDS, overview, unknown_command
 from recall.version import VERSION
 
@@ -17,9 +17,9 @@ def dispatch(words: list[str]) -> int:
     options = words[: words.index("--")] if "--" in words else words
     try:
         return _answer([_as_typed(word) for word in words], as_json="--json" in options)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else Python complains as it exits.
-        return 0
+    except OutputError as error:
+        print_failure(error, as_json=False)
+        return 1
 
 
 def build_parser(name: str) -> Parser:
@@ -43,12 +43,17 @@ def _answer(words: list[str], *, as_json: bool) -> int:
         reply = _run(words)
         print_reply(reply, as_json=as_json)
         return reply.status
-    except BrokenPipeError:
+    except OutputError:
         raise
-    except MemError as error:
-        print_failure(error, as_json=as_json)
-        return 2 if isinstance(error, UsageError) else 1
+    except SystemExit:  # argparse has printed the help, but not flushed it.
+        emit("", sys.stdout)
+        raise
     except Exception as error:
+        if _was_interrupted(error):
+            raise KeyboardInterrupt from None
+        if isinstance(error, MemError):
+            print_failure(error, as_json=as_json)
+            return 2 if isinstance(error, UsageError) else 1
         if os.environ.get("MEM_DEBUG"):
             raise
         print_failure(_unforeseen(error), as_json=as_json)
@@ -72,6 +77,15 @@ def _run(words: list[str]) -> Reply:
 def _as_typed(word: str) -> str:
     """Under `LC_ALL=C`, UTF-8 arguments arrive as escaped bytes. Paths need those; text does not."""
     return word if os.path.lexists(word) else well_formed(word)
+
+
+def _was_interrupted(error: BaseException | None) -> bool:
+    """Libraries wrap Ctrl-C in errors of their own, above all while they are imported."""
+    for _ in range(20):  # A chain of causes can be a loop.
+        error = error and (error.__context__ or error.__cause__)
+        if isinstance(error, KeyboardInterrupt):
+            return True
+    return False
 
 
 def _unforeseen(error: Exception) -> MemError:

@@ -18,7 +18,7 @@ class ProgressBar:
         return self
 
     def __call__(self, done: int, total: int) -> None:
-        if self._bar is None and time.monotonic() - self._started > _PATIENCE and sys.stderr.isatty():
+        if self._bar is None and time.monotonic() - self._started > _PATIENCE and sys.stderr and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import Progress
 

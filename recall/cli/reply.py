@@ -1,12 +1,13 @@
 """What a command returns, and the one place that prints it."""
 
+import errno
 import io
 import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TextIO
 
-from indexer.errors import MemError
+from indexer.errors import MemError, describe
 from indexer.text import CONTROLS
 from indexer.text import inert as inert
 from recall.formats import Json, camel_cased, pretty_json
@@ -16,6 +17,10 @@ _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "
 
 # Plain text, or pieces of which some are (text, style). Styles never travel inside the text.
 Line = str | Sequence[str | tuple[str, str]]
+
+
+class OutputError(MemError):
+    """Standard output cannot be written, so not even `--json` can report there."""
 
 
 class Reply(NamedTuple):
@@ -35,17 +40,32 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def print_lines(lines: Iterable[Line], stream: TextIO) -> None:
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    stream.write("".join(_render(line, coloured) + "\n" for line in lines))
-    stream.flush()
+def print_lines(lines: Iterable[Line], stream: TextIO | None) -> None:
+    coloured = bool(stream and stream.isatty()) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    emit("".join(_render(line, coloured) + "\n" for line in lines), stream)
+
+
+def emit(text: str, stream: TextIO | None) -> None:
+    """A reader that has left stops no work and changes no status. A result that does not fit is an error."""
+    if stream is None:  # It was closed before Python started.
+        return
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, stream.fileno())  # Else Python tries again, and complains, as it exits.
+        os.close(nowhere)
+        has_left = isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
+        if stream is sys.stdout and not has_left:
+            remedy = "Anything that the command stored is kept. Check the free space."
+            raise OutputError(f"Cannot write the output: {describe(error)}", remedy) from error
 
 
 def print_reply(reply: Reply, *, as_json: bool) -> None:
     if as_json:
         text = pretty_json(camel_cased(reply.data))
-        sys.stdout.write(CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
-        sys.stdout.flush()
+        emit(CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text), sys.stdout)
         return
     print_lines(reply.lines, sys.stdout)
     print_lines(([("warning: ", "yellow"), warning] for warning in reply.warnings), sys.stderr)

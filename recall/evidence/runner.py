@@ -29,6 +29,11 @@ class Run(NamedTuple):
 def run_command(
     command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None = None
 ) -> Run:
+    with _termination_as_interrupt():
+        return _run(command, folder, timeout, variables)
+
+
+def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None) -> Run:
     started = time.monotonic()
     try:
         process = subprocess.Popen(
@@ -44,11 +49,10 @@ def run_command(
     except (OSError, ValueError) as error:
         return Run("not-started", None, f"{command[0]}: {describe(error)}", 0)
     tail = bytearray()
-    reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
-    reader.start()
     try:
-        with _termination_as_interrupt():
-            exit_code = process.wait(timeout)
+        reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
+        reader.start()
+        exit_code = process.wait(timeout)
         status = _status(exit_code)
     except subprocess.TimeoutExpired:
         exit_code, status = None, "timed-out"
@@ -87,11 +91,15 @@ def _termination_as_interrupt() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # SIGHUP is the terminal closing. Under `nohup` it is ignored, and stays so.
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    previous = {number: signal.signal(number, signal.default_int_handler) for number in heeded}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 def _end_process_tree(process: "subprocess.Popen[bytes]") -> None:

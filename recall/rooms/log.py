@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from indexer.errors import MemError
+from indexer.errors import MemError, describe
 from indexer.lock import locked
 from indexer.secrets import refuse_secrets
 from indexer.storage import read_text, remove_drafts, rewrite_text, write_new
@@ -71,7 +71,10 @@ def wipe(project: Project, room: Room) -> None:
     with locked(folder.parent):
         if folder.is_symlink():
             raise MemError(f"{room.folder} is a link, so nothing was removed.", "Remove it by hand.")
-        shutil.rmtree(folder)
+        try:
+            shutil.rmtree(folder)
+        except OSError as error:
+            raise MemError(f"Cannot wipe {room.folder}: {describe(error)}", "Check its permissions.") from error
 
 
 def has_files(project: Project, room: Room) -> bool:
