@@ -10,6 +10,7 @@ import Stemmer
 
 MAX_TERM_LENGTH = 64
 _MAX_REMEMBERED_WORDS = 400_000
+_LONGEST_WORD = 2000  # Longer than any passage, so only titles and queries meet it.
 
 STOP_WORDS = frozenset(
     """a about above after again against all also am an and any are aren't as at be because been before being
@@ -47,10 +48,10 @@ _FOLDED: dict[int, str | None] = {
     ord("œ"): "oe",
     ord("Œ"): "OE",
 }
-_ASCII_WORD = re.compile(r"_*([A-Za-z0-9]+(?:(?:[-.']|_+)[A-Za-z0-9]+)*)(\+\+|#(?![A-Za-z0-9]))?")
+_ASCII_WORD = re.compile(r"([A-Za-z0-9]++(?:(?:[-.']|_++)[A-Za-z0-9]++)*+)(\+\+|#(?![A-Za-z0-9]))?")
 # The wide classes take milliseconds to compile, so they wait for text that needs them.
 _LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])"
-_ANY_WORD = rf"_*({_LETTER}+(?:(?:[-.']|_+){_LETTER}+)*)(\+\+|#(?!\w))?"
+_ANY_WORD = rf"({_LETTER}++(?:(?:[-.']|_++){_LETTER}++)*+)(\+\+|#(?!\w))?"
 _UNSPACED = r"([\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+)"
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^A-Z0-9._-])|[A-Z]?[^A-Z0-9._-]+|[0-9]+")
 _JOINER = re.compile(r"(?<![0-9])[._-]+|[._-]+(?![0-9])")
@@ -91,6 +92,10 @@ def word_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _analyse_word(word: str) -> Iterator[str]:
+    if len(word) > _LONGEST_WORD:  # Normalising and stemming take more than linear time on some runs.
+        for piece in re.findall(rf".{{1,{_LONGEST_WORD}}}(?:$|(?<=\W))|.{{{_LONGEST_WORD}}}", word):
+            yield from _analyse_word(piece)
+        return
     if word.isascii():
         for match in _ASCII_WORD.finditer(word):
             yield from _word_terms(*match.groups(""))

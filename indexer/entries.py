@@ -10,7 +10,7 @@ from indexer.text import clip
 
 ID_LENGTH = 12
 _ID = re.compile(r"[0-9a-f]{12}")
-_SUPERSEDES_FIELD = re.compile(r"(?im)^\W*supersedes\W+([0-9a-f]{12})\b")
+_SUPERSEDES_FIELD = re.compile(r"(?im)^[^\w\n]*+supersedes\W++([0-9a-f]{12})\b")
 
 
 class Entry(NamedTuple):

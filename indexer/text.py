@@ -30,6 +30,8 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded:
     encoding, data = _split_encoding(data)
+    if b"\n\0" in data:
+        _refuse_two_encodings(data, encoding)
     if encoding != "utf-8":
         text = data.decode(encoding, errors="replace")
     else:
@@ -85,6 +87,26 @@ def _split_encoding(data: bytes) -> tuple[str, bytes]:
     if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
         return ("utf-16-le" if odd > even else "utf-16-be"), data
     return "utf-8", data
+
+
+def _refuse_two_encodings(data: bytes, encoding: str) -> None:
+    """Shells append in their own encoding. Read as one, half of such a file would be noise."""
+    head, tail = data[: data.index(0)], data[data.rindex(0) + 1 :]
+    if b"\n" in head and (_is_plain(head) or (encoding == "utf-8" and data.endswith(b"\r\0\n\0"))):
+        line = head.count(b"\n") + 1
+        cause = f"It turns into UTF-16 at line {line}, as when PowerShell's >> appends to a UTF-8 file."
+    elif encoding == "utf-16-le" and tail.endswith(b"\n") and _is_plain(tail):
+        cause = "It is UTF-16 with UTF-8 at its end, as when >> appends to a file that PowerShell made."
+    else:
+        return
+    raise MemError(cause, "Write the appended lines again in an editor, and save the file as UTF-8.")
+
+
+def _is_plain(data: bytes) -> bool:
+    """Whether these are lines of UTF-8, which the bytes of UTF-16 text hardly ever pass for."""
+    text = data.replace(codecs.BOM_UTF16_LE, b"").decode(errors="replace")
+    has_words = " " in text and len(text) > max(5, 3 * text.count("\n"))
+    return has_words and "\ufffd" not in text and not CONTROLS.search(unify_newlines(text))
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

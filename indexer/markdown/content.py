@@ -43,7 +43,20 @@ class Content:
         prose = [block for block in blocks if block.kind == TEXT]
         if not prose or self.length(prose) > _INSTRUCTIONS_LENGTH:
             return False
-        return signals.is_about_the_file(prose[0].lead)
+        return signals.is_about_the_file(prose[0].lead) and signals.announces(prose[0].lead) and not self.advises(prose)
+
+    def advises(self, blocks: list[Block]) -> bool:
+        return any(map(signals.advises, self._sentences(blocks)))
+
+    def only_describes_the_file(self, blocks: list[Block]) -> bool:
+        """Stricter than `is_intro`, for prose that is all a file holds."""
+        prose = [block for block in blocks if label(block) not in signals.FILE_LABELS]
+        return all(map(signals.announces, self._sentences(prose)))
+
+    def lead_in(self, prose: list[Block]) -> str:
+        """Return the paragraph that ends in a colon just above a list, if there is one."""
+        lines = self.page.lines[prose[-1].start : prose[-1].stop]
+        return " ".join(lines).strip() if prose[-1].kind == TEXT and signals.leads_in(lines[-1]) else ""
 
     def is_intro(self, prose: list[Block], *, below_entries: bool = False) -> bool:
         """Does this prose only announce what follows? Below entries, it has to end in a colon to do so."""
@@ -55,7 +68,7 @@ class Content:
         return all(
             signals.leads_in(last)
             or label(block) in signals.FILE_LABELS
-            or (not below_entries and signals.announces(block.lead))
+            or (not below_entries and self._only_announces(block))
             for block, last in last_lines
         )
 
@@ -93,6 +106,13 @@ class Content:
 
     def heading_recurs(self, title: str) -> bool:
         return self._heading_counts[signals.bare(title)] > 1
+
+    def _only_announces(self, block: Block) -> bool:
+        return (signals.announces(block.lead) or signals.is_caption(block.lead)) and not self.advises([block])
+
+    def _sentences(self, blocks: list[Block]) -> list[str]:
+        texts = ("\n".join(self.page.lines[block.start : block.stop]) for block in blocks if block.kind != CODE)
+        return [sentence for text in texts for sentence in signals.sentences(text)]
 
     def _stands_alone(self, block: Block) -> bool:
         if block.kind == ROW or self.is_stamped_line(block):

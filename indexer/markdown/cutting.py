@@ -59,16 +59,18 @@ class _Cutter:
         if self.h3_entries and H3 in self.page.kinds:
             return False
         if not blocks and not self.content.any_in(root.children):
-            return records.is_note(front) and not root.children and not self.h3_entries
+            is_a_rule = signals.advises(title) or (signals.is_statement(title) and not signals.announces(title))
+            return not root.children and (is_a_rule or (records.is_note(front) and not self.h3_entries))
         if records.is_decision_log(root, title, name):
             return False
         is_list = self.content.is_list(blocks)
         if records.is_one_record(self.page, root, title, front, name):
             return bool(root.children) or not (self.h3_entries and is_list)
-        if root.children or is_list or (title and self.content.is_instructions(blocks)):
+        if root.children or is_list:
             return False
         is_short = self.content.length(blocks) <= INTRO_LENGTH and not self.content.has_fields(blocks)
-        return not (self.h3_entries and title and is_short)
+        may_be_header = self.content.is_instructions(blocks) or (self.h3_entries and is_short)
+        return not (title and may_be_header and self.content.only_describes_the_file(blocks))
 
     def _cut_siblings(self, sections: list[Section], place: Place) -> None:
         # An entry that someone appended a subsection to is still one, as its childless siblings show.
@@ -153,7 +155,13 @@ class _Cutter:
     def _is_more_than_intro(self, blocks: list[Block], *, among_entries: bool) -> bool:
         if any(block.kind != TEXT for block in blocks):
             return True
-        return (among_entries or not self.h3_entries) and not self.content.is_intro(blocks)
+        return self._is_kept(blocks, keep_intro=among_entries or not self.h3_entries)
+
+    def _is_kept(self, prose: list[Block], *, keep_intro: bool) -> bool:
+        """Above `###` entries prose is taken for a preface, unless it is long or lays down a rule."""
+        if self.content.is_intro(prose):
+            return False
+        return keep_intro or self.content.length(prose) > INTRO_LENGTH or self.content.advises(prose)
 
     def _owns_children(self, section: Section, *, looks_like_entry: bool) -> bool:
         """Are the subsections parts of this section, and not entries grouped under it?"""
@@ -171,17 +179,24 @@ class _Cutter:
         """Make an entry of each item and row, and of prose that does more than introduce them."""
         if self.content.is_instructions(blocks):
             return
+        listed_in = place
         for position, (is_listed, group) in enumerate(groupby(blocks, _is_listed)):
             if is_listed:
                 for block in group:
                     build = entries.row_entry if block.kind == ROW else entries.block_entry
-                    self.found.append(build(self.page, block, place))
+                    self.found.append(build(self.page, block, listed_in))
                 continue
-            prose = list(group)
-            if (position or keep_intro) and not self.content.is_intro(prose, below_entries=position > 0):
+            prose, listed_in = list(group), place
+            if position:
+                is_kept = not self.content.is_intro(prose, below_entries=True)
+            else:
+                is_kept = self._is_kept(prose, keep_intro=keep_intro)
+            if is_kept:
                 first = next((block for block in prose if block.kind != CODE), prose[0])
                 joined = Block(TEXT, first.start, prose[-1].stop, first.lead)
                 self.found.append(entries.block_entry(self.page, joined, place))
+            elif lead_in := self.content.lead_in(prose):  # Its words then find the items.
+                listed_in = place.under(lead_in)._replace(date=place.date)
 
     def _add(self, section: Section, stop: int, place: Place) -> None:
         self.found.append(entries.section_entry(self.page, section.start, stop, section.title, place))

@@ -50,10 +50,19 @@ _ABOUT_THE_FILE = re.compile(
     r"|^(?:add|append) (?:\w+ ){0,2}entr(?:y|ies)\b"
 )
 _ABOUT_ENTRIES = re.compile(r"(?i)\b(?:each|every|new|an|one|per|old) entr(?:y|ies)\b|yyyy-mm-dd|this file")
-_COLLECTION = re.compile(
-    r"(?i)\b(?:lessons|learnings|decisions|patterns|notes|entries|memory|memories|mistakes|rules|below"
-    r"|this (?:file|log|page|document|section)|leçons|décisions|ce fichier)\b"
+# These wait for prose that needs them, to spare most runs their compiling.
+_POINTS_AT_ENTRIES = (
+    r"(?i)\b(?:this (?:file|log|page|document|section|paragraph)|of entries|ce fichier|ci-dessous"
+    r"|(?:listed|recorded|kept|logged|go|goes|are) (?:here|below))\b|\bbelow\W*$"
 )
+_NAMES_A_COLLECTION = (
+    r"(?i)\W*+(?:[\w'-]++ ){0,4}(?:lessons|learnings|decisions|patterns|notes|entries|memory|memories|mistakes|rules"
+    r"|leçons|décisions)(?:\W*+$|,| (?:from|learn\w+|made|about|for|of|on|that|we|and|in|worth|to|log|de|du)\b)"
+)
+_ADVISES = r"(?i)\b(?:always|never|must|should|don['’]t|do not|avoid|because|jamais|toujours)\b"
+_ASSERTS = r"(?i)\b(?:is|are|was|were|has|have|needs?|can|cannot|will|won['’]t)\b|^\W*+(?:no|use|run|keep|put)\b|`"
+_REPORTS = r"(?i)\b(?:records|documents) that\b|(?<!format): +\w+ \w"
+_SENTENCE_END = r"(?<=[.!?])\s+|(?<=。)|\n(?![a-z])"
 _TEMPLATE_STAMP = re.compile(r"[^A-Za-z]*+Log of updates made\.?")
 _ANCHOR_LINK = re.compile(r"\[[^\]]*+\]\(#[^)]*+\)")
 _WORD = re.compile(r"[぀-ヿ一-鿿]{1,2}|[^\W\d_][\w'’./-]*+")
@@ -142,8 +151,27 @@ def is_about_entries(text: str) -> bool:
 
 
 def announces(text: str) -> bool:
-    """Does this line describe the collection it stands in, or is it too slight to be part of it?"""
-    return bool(_COLLECTION.search(text[:400])) or not stands_alone(text)
+    """Does this sentence only describe the file or the collection that it stands in?"""
+    text = text[:400]
+    if is_about_the_file(text) or re.search(_POINTS_AT_ENTRIES, text):
+        return not re.search(_REPORTS, text)
+    if _TEMPLATE_STAMP.match(text) or says_nothing(text):
+        return True
+    return bool(re.match(_NAMES_A_COLLECTION, text)) and not re.search(_ADVISES, text) and not re.search(_ASSERTS, text)
+
+
+def advises(text: str) -> bool:
+    """Does this sentence lay down a rule, about something other than the file's entries?"""
+    return bool(re.search(_ADVISES, text)) and not announces(text) and not re.search(r"(?i)\bentr(?:y|ies)\b", text)
+
+
+def is_caption(text: str) -> bool:
+    """Is this a line such as `**Backend**` or `Version: 2`, too slight to be an entry?"""
+    return not stands_alone(text) and (text.startswith("**") or len(words(text)) < 2 or field(text) is not None)
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for piece in re.split(_SENTENCE_END, text) if (sentence := piece.strip())]
 
 
 def leads_in(line: str) -> bool:

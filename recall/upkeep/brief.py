@@ -111,7 +111,7 @@ def _preferences(identity: str) -> list[str]:
             key = "" if line == "preferences:" else f"{line} "
         elif line.startswith("- "):
             items.append(key + line[2:])
-        elif line and not line.startswith(("#", "version:", "---")):
+        elif line and not line.startswith(("#", "version:", "---", "```")):
             items.append(line)
     return items
 

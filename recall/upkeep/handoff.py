@@ -79,13 +79,13 @@ def last_handoff(view: View) -> Handoff | None:
 
 
 def _items_under(text: str, heading: str) -> list[str]:
-    items: list[str] = []
+    items: list[list[str]] = []
     is_under = False
     for line in text.split("\n"):
         if line.startswith("#"):
             is_under = heading in line.lower()
         elif is_under and line[:1].isspace() and items:
-            items[-1] += line
+            items[-1].append(line)
         elif is_under and line.strip():
-            items.append(line[marker.end() :] if (marker := _ITEM.match(line)) else line)
-    return items
+            items.append([line[marker.end() :] if (marker := _ITEM.match(line)) else line])
+    return ["".join(lines) for lines in items]

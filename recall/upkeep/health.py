@@ -12,6 +12,7 @@ from indexer.secrets import MASK, find_secret
 from recall.bmad.promotions import PROPOSED, list_promotions
 from recall.bmad.reinforce import read_scores
 from recall.brain.location import ignored_link_warnings
+from recall.entries.catalog import read_markdown
 from recall.entries.view import View
 from recall.evidence import verdicts
 from recall.evidence.checks import named_checks
@@ -58,6 +59,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
     findings = [
         *_damage(view, ledger),
         *_credentials(view),
+        *_unsearched_text(view, entries),
         *_receipts(receipts),
         *_removed_paths(view, judged),
         *_old_decisions(judged),
@@ -111,6 +113,17 @@ def _credentials(view: View) -> Iterator[Finding]:
             line = next(lines, masked[file.label].line if file.label in masked else 1)
             remedy = "Revoke it, then take it out of the file and of git's history."
             yield Finding("credential", f"{file.label}:{line} holds what looks like {kind}.", remedy)
+
+
+def _unsearched_text(view: View, entries: list[Entry]) -> Iterator[Finding]:
+    """Cutting takes some text for a template or an introduction, and it can be wrong."""
+    searched = {entry.file for entry in entries}
+    for file in view.files:
+        if file.reader is read_markdown and file.label not in searched:
+            with suppress(OSError, MemError):  # It is reported as damage.
+                if re.search(r"\w", re.sub(r"(?s)\A\s*# [^\n]*|<!--.*?(?:-->|\Z)", "", file.text())):
+                    message = f"{file.label} gives no entry: its text was taken for a template or an introduction."
+                    yield Finding("no-entries", message, "Put what should be found under a ### heading.")
 
 
 def _receipts(rows: list[Json]) -> Iterator[Finding]:
