@@ -1,5 +1,6 @@
 """The files to be searched, and how each is read."""
 
+import errno
 import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -44,6 +45,27 @@ def is_within(path: str, root: str) -> bool:
     return real == root or real.startswith(root.rstrip(os.sep) + os.sep)
 
 
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(_MARKDOWN)
+
+
+def link_fault(path: str, real: str, root: str) -> str | None:
+    """Why `path`, which resolves to `real`, must be neither read nor written. Links come with a clone."""
+    if real != root and not real.startswith(root.rstrip(os.sep) + os.sep):
+        return "leads outside the project"
+    if ".git" in real[len(root) :].lower().split(os.sep):
+        return "leads into git's own folder"
+    try:
+        os.stat(path)
+    except OSError as error:
+        if error.errno == errno.ELOOP:  # `realpath` gives up at a loop, and leaves the links after it unresolved.
+            return "is a link that goes round in a circle"
+    if os.path.realpath(real) != real:
+        return "is a link that cannot be followed"
+    is_same_kind = is_markdown(real) if is_markdown(path) else real.endswith(".ndjson") or not path.endswith(".ndjson")
+    return None if is_same_kind or os.path.isdir(real) else "is a link to another kind of file"
+
+
 def find_files(
     path: str, label: str, root: str, reader: Reader, warnings: list[str], *, skip: str = ""
 ) -> Iterator[SourceFile]:
@@ -55,9 +77,9 @@ def find_files(
     while pending:
         path, label, may_be_link = pending.pop()
         try:
-            if may_be_link and not is_within(path, root):
-                raise MemError("It is a link to somewhere outside its project.")
             real = os.path.realpath(path) if may_be_link else path
+            if may_be_link and (fault := link_fault(path, real, root)):
+                raise MemError(f"It {fault}.")
             if not os.path.isdir(real):
                 yield SourceFile(label, real, signature(os.stat(real)), reader)
                 continue
@@ -73,11 +95,11 @@ def find_files(
         for child in sorted(children, key=lambda child: (not child.is_symlink(), child.name)):
             name = well_formed(child.name)
             child_label = name if label == "." else f"{label}/{name}"
-            is_markdown = name.lower().endswith(_MARKDOWN) and not name.startswith((".#", "._"))
-            if is_markdown and child.is_file(follow_symlinks=False):
+            is_wanted = is_markdown(name) and not name.startswith((".#", "._"))
+            if is_wanted and child.is_file(follow_symlinks=False):
                 try:
                     yield SourceFile(child_label, child.path, signature(child.stat()), reader)
                 except OSError as error:
                     warnings.append(skipped(child_label, error))
-            elif is_markdown or (os.path.isdir(child.path) and name not in _SKIPPED_FOLDERS and child_label != skip):
+            elif is_wanted or (os.path.isdir(child.path) and name not in _SKIPPED_FOLDERS and child_label != skip):
                 pending.append((child.path, child_label, child.is_symlink()))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.errors import MemError
+from indexer.sources import is_within
 from indexer.storage import read_text, write_new
 from recall.formats import parse_object, pretty_json, timestamp
 from recall.project.root import MEMORY, Project
@@ -34,7 +35,7 @@ def brain_folder(project: Project) -> Path:
     """`$MEM_HOME`, else the brain that this user linked the project to, else the default."""
     if chosen := os.environ.get("MEM_HOME"):
         return _real(chosen)
-    if isinstance(approved := read_state(project.state_file).get("brain"), str):
+    if isinstance(approved := read_state(project.state_file).get("brain"), str) and "\0" not in approved:
         return Path(approved)
     # BMAD+'s link is followed only to a place in the user's home where a brain would be looked for anyway.
     linked = _link_target(project)
@@ -81,15 +82,22 @@ def ignored_link_warnings(project: Project) -> list[str]:
 
 
 def _find_brain(project: Project) -> Path:
-    from recall.project.git import git
-
     current = brain_folder(project)
     if current.is_dir() or os.environ.get("MEM_HOME"):
         return current
-    # A `_brain` that git tracks came with the clone, and private notes put there would be published.
     nearby = [folder / "_brain" for folder in (project.root, *project.root.parents[:2])]
-    own = [place for place in nearby if place.is_dir() and not place.is_symlink() and not git(place, "ls-files")]
+    own = [place for place in nearby if place.is_dir() and _is_the_users_own(place)]
     return next((place for place in (*own, *_usual_places()) if place.is_dir()), current)
+
+
+def _is_the_users_own(brain: Path) -> bool:
+    """What git tracks came with the clone, and private notes put there would be published."""
+    from recall.project.git import git_paths
+
+    if brain.is_symlink() or git_paths(brain.parent, "ls-files", "-z", "--", brain.name):
+        return False
+    # An unpacked archive has no repository to ask, and its links could lead anywhere.
+    return all(is_within(str(path), str(brain)) for path in brain.rglob("*") if path.is_symlink())
 
 
 def _link_target(project: Project) -> Path | None:

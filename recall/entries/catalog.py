@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from indexer.entries import Entry, markdown_entries
 from indexer.errors import MemError
-from indexer.sources import SourceFile, find_files
+from indexer.sources import SourceFile, find_files, is_markdown
 from recall.bmad.files import JOURNAL
 from recall.entries.supersession import UPKEEP
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path, is_under
@@ -36,6 +36,9 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
     for path, label, boundary in places:
         if label not in (MEMORY, BMAD_MEMORY) and not os.path.lexists(path):
             warnings.append(f"The source {label} is gone. Restore it, or run: mem source remove {label}")
+        if boundary == root and not is_markdown(label) and os.path.isfile(path):  # A clone could name `.env`.
+            warnings.append(f"{label} was skipped: It is neither Markdown nor a folder.")
+            continue
         for file in find_files(path, label, boundary, read_markdown, warnings, skip=EVIDENCE):
             if file.path not in read:  # A link or a second source can lead to the same file.
                 read.add(file.path)
@@ -82,7 +85,7 @@ def _sources(project: Project, warnings: list[str]) -> list[str]:
             sources.append(clean_path(source, "source"))
         except MemError as error:
             warnings.append(f"{error.cause} It was skipped; take it out of {SETTINGS}.")
-    return sources
+    return list(dict.fromkeys(sources))
 
 
 def _external_sources(project: Project, warnings: list[str]) -> list[str]:

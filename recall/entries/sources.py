@@ -9,6 +9,7 @@ from typing import Any
 
 from indexer.errors import MemError
 from indexer.lock import locked
+from indexer.sources import is_markdown
 from recall.project.root import MEMORY, Project
 from recall.project.settings import SETTINGS, VERSION, edit_toml, listed_sources, read_settings
 from recall.project.state import editing_state, read_state
@@ -28,6 +29,8 @@ def list_sources(project: Project) -> list[Source]:
 def add_source(project: Project, typed: str, *, external: bool = False) -> Source:
     try:
         path = _real(typed) if external else project.typed_path(typed, "source")
+        if not external and os.path.isfile(project.root / path) and not is_markdown(path):
+            raise MemError(f"{path} is not Markdown, and a project's settings can name nothing else.")
     except MemError as error:
         remedy = f"To read it for yourself alone, run: mem source add --external {shlex.quote(typed)}"
         raise MemError(error.cause, remedy) from error
@@ -58,6 +61,7 @@ def _set_listed(project: Project, source: Source, *, listed: bool) -> None:
     def edit(settings: MutableMapping[str, Any]) -> None:
         settings.setdefault("version", VERSION)
         settings.setdefault("sources", [])
+        listed_sources(settings)
         paths = settings["sources"]  # Read under the lock: another process may have come first.
         if listed and source.path not in paths:
             paths.append(source.path)

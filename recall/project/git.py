@@ -3,23 +3,33 @@
 import os
 from pathlib import Path
 
-_SAFE = ("core.fsmonitor=false", "log.showSignature=false", "core.quotePath=false", "protocol.allow=never")
+_SAFE = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",  # Even `diff` runs a hook, when it refreshes the index.
+    "log.showSignature=false",
+    "core.quotePath=false",
+    "safe.bareRepository=explicit",  # A clone can hold a folder laid out as a repository, settings included.
+)
+_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
 # A git hook sets these for its own repository, which need not be the one asked about.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 def git_bytes(folder: Path, *arguments: str, timeout: float = 60) -> bytes | None:
     """What git prints, or None if there is no git, no repository or no answer."""
-    if not any(os.path.lexists(f"{place}/.git") for place in (folder, *folder.parents)):
+    top = next((place for place in (folder, *folder.parents) if os.path.lexists(f"{place}/.git")), None)
+    if top is None and arguments[:1] != ("config",):  # The user's own settings need no repository.
+        return None
+    if (program := _installed_git()) is None:
         return None
     import subprocess
 
-    environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
+    environment = {name: value for name, value in os.environ.items() if name not in _INHERITED} | _QUIET
     settings = [word for setting in _SAFE for word in ("-c", setting)]
+    settings += [f"--work-tree={top.absolute()}"] if top else []  # Or `core.worktree` could name any folder.
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), *settings, *arguments],
+            [program, "-C", str(folder), *settings, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             env=environment,
@@ -39,3 +49,10 @@ def git_paths(folder: Path, *arguments: str) -> list[str] | None:
     """The output of a command that was given `-z`."""
     output = git(folder, "--literal-pathspecs", *arguments)
     return None if output is None else [path for path in output.split("\0") if path]
+
+
+def _installed_git() -> str | None:
+    """Never one in the current folder, where Windows, or a `.` in PATH, would look first."""
+    name = "git.exe" if os.name == "nt" else "git"
+    places = (os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder))
+    return next((path for path in places if os.path.isfile(path) and os.access(path, os.X_OK)), None)

@@ -8,12 +8,14 @@ from pathlib import Path
 from indexer.entries import digest
 from indexer.errors import MemError
 from indexer.lexical.index import LexicalIndex
-from indexer.sources import is_within
+from indexer.sources import link_fault
 from recall.project.folders import cache_folder, state_folder
 
 MEMORY = ".agents/memory"
 BMAD_MEMORY = ".bmad/memory"
 EVIDENCE = f"{MEMORY}/evidence"
+MAX_PATH = 2048
+MAX_NAME = 255
 
 
 class Project:
@@ -51,10 +53,11 @@ class Project:
         return self._indexes[name]
 
     def path(self, relative: str) -> Path:
-        """The real place of a project path, which no link may lead out of the project."""
-        real = os.path.realpath(self.root / relative)
-        if not is_within(real, str(self.root)):
-            raise MemError(f"{relative} leads outside the project.", "Replace the link with a real file or folder.")
+        """The real place of a project path, which no link may lead out of the project or into `.git`."""
+        _refuse_impossible(relative or ".", "name")
+        real = os.path.realpath(path := self.root / relative)
+        if fault := link_fault(str(path), real, str(self.root)):
+            raise MemError(f"{relative} {fault}.", "Replace the link with a real file or folder.")
         return Path(real)
 
     def typed_path(self, typed: str, what: str) -> str:
@@ -74,8 +77,7 @@ def is_absolute(path: str) -> bool:
 def clean_path(path: str, what: str) -> str:
     """`./src`, `src/` and `src\\cache` in their one stored spelling."""
     relative = posixpath.normpath(path.replace("\\", "/"))
-    if not path.strip() or "\0" in path:
-        raise MemError(f"The {what} {path!r} is not a path.", "Give a path inside the project.")
+    _refuse_impossible(path, what)
     if is_absolute(path) or relative.partition("/")[0] == "..":
         raise MemError(
             f"The {what} {path} is absolute or outside the project.",
@@ -86,3 +88,14 @@ def clean_path(path: str, what: str) -> str:
 
 def is_under(path: str, folder: str) -> bool:
     return folder in (".", path) or path.startswith(folder + "/")
+
+
+def _refuse_impossible(path: str, what: str) -> None:
+    """What no file system can name would otherwise fail at whichever call met it first."""
+    try:
+        data = os.fsencode(path)
+    except UnicodeError:
+        data = b""
+    is_too_long = len(path) > MAX_PATH or max(map(len, path.replace("\\", "/").split("/"))) > MAX_NAME
+    if not data.strip() or b"\0" in data or is_too_long:
+        raise MemError(f"The {what} {path[:200]!r} is not a path.", "Give a path inside the project.")

@@ -14,7 +14,9 @@ def changed_files(project: Project, base: str | None = "HEAD") -> list[str]:
     # Comparing contents would run the repository's clean filters.
     filters = set(re.findall(r"(?m)^(filter\..*)\.\w+$", git(root, "config", "--list", "--name-only") or ""))
     off = [word for name in filters for key in ("clean", "process", "required") for word in ("-c", f"{name}.{key}=")]
-    options = ("--name-only", "-z", "--relative", "--no-renames", "--ignore-submodules", "--no-ext-diff")
+    options = ["--name-only", "-z", "--relative", "--no-renames", "--ignore-submodules", "--no-ext-diff"]
+    if any("=" in name for name in filters):  # `-c` cannot name such a filter, so only what is staged is compared.
+        off, options = [], [*options, "--cached"]
     changed = git_paths(root, *off, "diff", *options, base, "--") if base else None
     if changed is None:  # Nothing has been committed yet.
         changed = git_paths(root, "ls-files", "-z") or []
