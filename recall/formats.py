@@ -1,4 +1,4 @@
-"""What our stored and printed formats share: JSON, versions and time stamps."""
+"""What our stored and printed formats share: JSON, TOML, versions and time stamps."""
 
 import json
 import re
@@ -10,12 +10,21 @@ from indexer.errors import MemError
 
 MAX_NESTING = 64
 _YEAR_3000 = 32_503_680_000
+_LONG_DOTTED_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
 Json = dict[str, Any]
+
+
+def _refuse_constant(word: str) -> None:
+    """Python reads NaN and Infinity, and would print them again to callers that cannot."""
+    raise ValueError(f"{word} is not a number")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
 
 
 def parse_json(text: str, name: str) -> Any:
     try:
-        value = json.loads(text)
+        value = _DECODER.decode(text)
     except RecursionError:
         raise _too_deep(name) from None
     except ValueError as error:
@@ -30,6 +39,23 @@ def parse_object(text: str, name: str) -> Json:
     if not isinstance(value, dict):
         raise MemError(f"{name} is not a JSON object.", "It must start with { and end with }.")
     return value
+
+
+def parse_toml(text: str, name: str) -> Json:
+    import tomllib
+
+    # The parser's time and memory grow with the square of a dotted key's length.
+    if text.count(".") >= MAX_NESTING and re.search(_LONG_DOTTED_KEY, text):
+        raise _too_deep(name)
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise _too_deep(name) from None
+    except ValueError as error:
+        raise MemError(f"{name} is not valid TOML: {error}.", "Correct it in an editor.") from error
+    if _depth(table) > MAX_NESTING:
+        raise _too_deep(name)
+    return table
 
 
 def pretty_json(value: object) -> str:

@@ -23,14 +23,17 @@ def successors(corpus: Corpus, entries: Sequence[Entry]) -> dict[str, list[str]]
     by_body: dict[str, list[Entry]] = {}
     for entry in entries:
         by_body.setdefault(entry.body_hash, []).append(entry)
-    for successor in corpus.find("supersedes", [*by_id, *filter(None, by_body)]):
+    later = corpus.find("supersedes", [*by_id, *filter(None, by_body)])
+    linked = {link.partition(":")[0] for successor in later for link in successor.supersedes}
+    elsewhere = {entry.id for entry in corpus.find("id", linked - by_id.keys())}
+    for successor in later:
         if successor.type == UPKEEP and corpus.find("supersedes", [successor.id]):
             continue  # It was undone.
         for link in successor.supersedes:
             old_id, _, body_hash = link.partition(":")
             if old_id in by_id:
                 old = [by_id[old_id]]
-            elif body_hash and not corpus.find("id", [old_id]):  # Its heading, and so its id, has changed.
+            elif body_hash and old_id not in elsewhere:  # Its heading, and so its id, has changed.
                 old = by_body.get(body_hash, [])
             else:
                 continue

@@ -55,6 +55,7 @@ class Ledger:
         self.warnings = [warning for source in self.sources.values() for warning in source.warnings]
         self._superseded_by = {old: r.id for r in self.receipts.values() for old in r.supersedes}
         self._entries_by_file: dict[str, list[Entry]] = {}
+        self._replaced_by: dict[tuple[str, int], list[str] | None] = {}
         self._by_entry: dict[object, list[Receipt]] = defaultdict(list)
         for receipt in self.receipts.values():
             for key in receipt.entry_ids + receipt.body_hashes:
@@ -80,12 +81,19 @@ class Ledger:
         return {"supersedes": sorted(superseded), "contradicts": sorted(contradicted)}
 
     def standings(self, entries: Sequence[Entry]) -> list[Standing]:
-        replaced = successors(self._corpus, entries)
-        return [self._standing(entry, replaced.get(entry.id)) for entry in entries]
+        self.look_up_successors(entries)
+        return [self._standing(entry, self._replaced_by[entry.file, entry.line]) for entry in entries]
+
+    def look_up_successors(self, entries: Sequence[Entry]) -> None:
+        """One look-up for many entries costs little more than one for a single entry."""
+        if new := [entry for entry in entries if (entry.file, entry.line) not in self._replaced_by]:
+            replaced = successors(self._corpus, new)
+            self._replaced_by |= {(entry.file, entry.line): replaced.get(entry.id) for entry in new}
 
     def verdict(self, receipt: Receipt) -> Verdict:
         entry = self.entry_of(receipt)
-        replaced = successors(self._corpus, [entry]).get(entry.id) if entry else None
+        self.look_up_successors([entry] if entry else [])
+        replaced = self._replaced_by[entry.file, entry.line] if entry else None
         return self._verdict(receipt, entry) if replaced is None else _replaced_verdict(replaced)
 
     def receipts_about(self, files: Sequence[str]) -> list[Receipt]:

@@ -113,7 +113,7 @@ class Records:
             text = self._text(record_id)
         except MemError:
             return "", None
-        if '"attempt"' in text and (task := re.search(r'"runId":\s*"(.*?)",\s*"taskId":\s*"(.*?)"', text)):
+        if '"attempt"' in text and (task := re.search(r'"runId":\s*"([^"\n]*+)",\s*"taskId":\s*"([^"\n]*+)"', text)):
             return f"{task[1]}/{task[2]}", None
         if about := re.search(r'"receiptId":\s*"([0-9a-f]{64})"', text):
             return about[1] if '"refutation"' in text else "", None

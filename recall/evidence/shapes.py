@@ -5,6 +5,7 @@ from typing import Any
 from indexer.errors import MemError
 from recall.formats import Json
 
+_LARGEST = 2**63  # Far larger whole numbers overflow as soon as they meet a float.
 # A dict lists required keys, except that `{str: X}` is a mapping. `[X]` is a list, and a tuple is a choice.
 _MEMORY = {"entryId": str, "file": str, "heading": str, "textSha256": str, "bodySha256": str}
 _RESULT = {"receiptId": str, "attemptId": str, "sequence": int, "ts": str}
@@ -49,7 +50,7 @@ def check_shape(record: Json, name: str) -> None:
 
 def fits(value: Any, shape: Any) -> bool:
     if isinstance(shape, type):
-        return type(value) is shape
+        return type(value) is shape and not (isinstance(value, int) and abs(value) >= _LARGEST)
     if isinstance(shape, tuple):
         return any(fits(value, choice) for choice in shape)
     if isinstance(shape, list):

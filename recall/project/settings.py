@@ -7,7 +7,7 @@ from typing import Any
 from indexer.errors import MemError
 from indexer.storage import MIB, read_bytes, read_text, write_atomic
 from indexer.text import decode
-from recall.formats import check_version
+from recall.formats import check_version, parse_toml
 from recall.project.root import MEMORY, Project
 
 SETTINGS = f"{MEMORY}/config.toml"
@@ -16,15 +16,7 @@ VERSION = 1
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, MIB)
-    if not text:
-        return {}
-    import tomllib
-
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise MemError(f"{path} is not valid TOML: {cause}.", "Correct it in an editor.") from error
+    return parse_toml(text, str(path)) if text else {}
 
 
 def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) -> None:
@@ -33,7 +25,10 @@ def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) ->
 
     read_toml(path)
     existing = decode(read_bytes(path) if path.exists() else b"")
-    document = tomlkit.parse(existing.text)
+    try:
+        document = tomlkit.parse(existing.text)
+    except tomlkit.exceptions.TOMLKitError as error:  # It refuses a few forms that tomllib takes.
+        raise MemError(f"{path} cannot be edited: {error}.", "Make the change by hand.") from error
     change(document)
     write_atomic(path, tomlkit.dumps(document).replace("\n", existing.newline).encode())
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from indexer.errors import MemError
 from indexer.storage import read_text, write_atomic
+from recall.evidence.shapes import fits
 from recall.formats import check_version, parse_object, pretty_json
 
 VERSION = 1
+_SHAPES = {"sources": [str], "trusted": {str: str}, "commands": {str: [str]}}
 
 
 def read_state(path: Path) -> dict[str, Any]:
@@ -19,6 +21,9 @@ def read_state(path: Path) -> dict[str, Any]:
     except MemError as error:
         raise MemError(error.cause, "Correct it, or delete it to start afresh.") from error
     check_version(state.get("version"), VERSION, str(path))
+    for key, shape in _SHAPES.items():
+        if key in state and not fits(state[key], shape):
+            raise MemError(f"`{key}` in {path} is of the wrong type.", "Correct it, or delete it to start afresh.")
     return state
 
 

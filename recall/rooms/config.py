@@ -85,7 +85,7 @@ class Rooms:
         older = read_text(self._project.path(_OLDER_CENTRAL_FILE), MIB) if self._is_configured else ""
         outputs = [
             "_bmad-output",
-            *(re.findall(r"""(?m)^output_folder:[ \t]*["']?([^"'#\n]*[^"'#\s])""", older) if older else ()),
+            *(re.findall(r"""(?m)^output_folder:[ \t]*+["']?([^"'#\n]*[^"'#\s])""", older) if older else ()),
         ]
         outputs += [str(found) for layer in central if (found := _table(layer, "core").get("output_folder"))]
         folder = str(workflow.get("memory_dir") or "{output_folder}/party-mode/memories")

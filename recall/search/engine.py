@@ -1,8 +1,9 @@
 """Answering a query."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
+from indexer.entries import Entry
 from indexer.errors import MemError
 from indexer.scoring import BOOST, Query, Scored, best_first
 from recall.brain.location import pause_notices
@@ -89,7 +90,7 @@ class _Search:
         self.warnings += ledger.warnings
         hits: list[Hit] = []
         withheld: list[Withheld] = []
-        for seen, (view, scored) in enumerate(self._ranked()):
+        for seen, (view, scored) in enumerate(self._ranked(ledger.look_up_successors)):
             is_own, is_full = view is self._view, len(hits) == self._request.limit
             if is_full and (scored.score * (1 + BOOST) <= hits[-1].score or seen + 1 >= self._pool):
                 break
@@ -105,12 +106,14 @@ class _Search:
         self._note_removed_paths(hits)
         return hits, withheld
 
-    def _ranked(self) -> Iterator[tuple[View, Scored]]:
-        """Matches, best first. The pool is widened only if the caller uses it up."""
+    def _ranked(self, prepare: Callable[[list[Entry]], None] | None = None) -> Iterator[tuple[View, Scored]]:
+        """Matches, best first. The pool is widened only if the caller uses it up, and `prepare` sees each one."""
         pool = self._pool
         given: set[tuple[str, int]] = set()
         while True:
             found = self._candidates(pool)
+            if prepare:
+                prepare([scored.entry for view, scored in found if view is self._view])
             for view, scored in sorted(found, key=lambda pair: best_first(pair[1])):
                 if (place := (scored.entry.file, scored.entry.line)) not in given:
                     given.add(place)
