@@ -12,9 +12,7 @@ from recall.project.root import BMAD_MEMORY, MEMORY, Project, is_under
 
 _NEVER_CODE = (MEMORY, BMAD_MEMORY, ".bmad-plus/nexus")
 # Running a check makes these, whether or not anyone thought of ignoring them.
-_LITTER = frozenset(
-    {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store"}
-)
+_LITTER = frozenset({".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store"})
 
 
 def is_code(path: str) -> bool:
@@ -30,9 +28,7 @@ def code_files(project: Project, folder: str = ".", expected: Container[str] = (
         found.append(path)
     else:
         return sorted(found)
-    listed = git_paths(
-        project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", folder
-    )
+    listed = git_paths(project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", folder)
     if not listed:  # No repository, or the project lies in an ignored folder of someone else's.
         return sorted(_walk(project, folder, _IgnoreRules(project).ignores))
     return sorted({file for path in listed if is_code(path) for file in _files_at(project, path.rstrip("/"))})
