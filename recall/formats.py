@@ -9,6 +9,7 @@ from typing import Any
 from indexer.errors import MemError
 
 MAX_NESTING = 64
+_LARGEST = 2**63  # Far larger whole numbers overflow as soon as they meet a float.
 _YEAR_3000 = 32_503_680_000
 _LONG_DOTTED_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
 Json = dict[str, Any]
@@ -56,6 +57,23 @@ def parse_toml(text: str, name: str) -> Json:
     if _depth(table) > MAX_NESTING:
         raise _too_deep(name)
     return table
+
+
+def fits(value: Any, shape: Any) -> bool:
+    """A dict lists required keys, except that `{str: X}` is a mapping. `[X]` is a list, and a tuple is a choice."""
+    if isinstance(shape, type):
+        return type(value) is shape and not (isinstance(value, int) and abs(value) >= _LARGEST)
+    if isinstance(shape, tuple):
+        return any(fits(value, choice) for choice in shape)
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(fits(item, shape[0]) for item in value)
+    if isinstance(shape, dict):
+        if not isinstance(value, dict):
+            return False
+        if str in shape:
+            return all(fits(item, shape[str]) for item in value.values())
+        return all(key in value and fits(value[key], inner) for key, inner in shape.items())
+    return value is None
 
 
 def pretty_json(value: object) -> str:

@@ -11,7 +11,7 @@ from indexer.errors import MemError
 from indexer.lock import locked
 from indexer.secrets import mask, refuse_secrets
 from indexer.storage import Signature, is_settled, make_folder, read_text, remove_drafts, signatures_in, write_atomic
-from indexer.text import one_line
+from indexer.text import CONTROLS, one_line
 from scanner.cards import CARDS, Card, path_hash, read_cards, render_card
 from scanner.edits import Edits, merge
 
@@ -25,7 +25,6 @@ _INDEX_HEAD = """\
 |---|---|---|---|---|---|---|
 """
 _MARKUP = re.compile(r"[\\|<\[`]")
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 class Proposal(NamedTuple):
@@ -160,7 +159,7 @@ def render_index(cards: Iterable[Card]) -> str:
 
 def _cell(text: str) -> str:
     if not text.isprintable():
-        text = one_line(_CONTROLS.sub(" ", text))
+        text = one_line(CONTROLS.sub(" ", text))
     return _MARKUP.sub(r"\\\g<0>", text) if _MARKUP.search(text) else text
 
 

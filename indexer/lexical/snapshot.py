@@ -12,6 +12,8 @@ from indexer.lexical.documents import MAX_KEY_LENGTH, from_document
 from indexer.lexical.manifest import Manifest
 from indexer.passages import Analysed
 
+_FEW_VALUES = 128  # Up to this many are looked up one by one sooner than a set of them is compiled.
+
 
 class Snapshot:
     def __init__(self, index: tantivy.Index, manifest: Manifest) -> None:
@@ -77,7 +79,10 @@ class Snapshot:
         return dict(zip(fingerprints, lengths, strict=True))  # type: ignore[arg-type]
 
     def _any_of(self, key: Key, values: Collection[str]) -> Query:
-        return Query.term_set_query(self._schema, key, list(values))
+        if len(values) > _FEW_VALUES:
+            return Query.term_set_query(self._schema, key, list(values))
+        terms = [Query.term_query(self._schema, key, value, "basic") for value in values]
+        return Query.boolean_query([(Occur.Should, term) for term in terms])
 
     def _count(self, query: Query) -> int:
         return self._searcher.search(query, 1, count=True).count  # type: ignore[attr-defined,no-any-return]

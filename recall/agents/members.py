@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.errors import MemError
-from recall.evidence.shapes import fits
-from recall.formats import Json, timestamp
+from recall.formats import Json, fits, timestamp
 from recall.project.folders import state_folder
 from recall.project.root import Project
 from recall.project.state import editing_state, read_state

@@ -11,8 +11,7 @@ from indexer.errors import MemError
 from indexer.lock import locked
 from indexer.storage import read_text, write_atomic
 from recall.evidence.attempts import AttemptFailedError
-from recall.evidence.shapes import fits
-from recall.formats import check_version, counted, parse_object
+from recall.formats import check_version, counted, fits, parse_object
 from recall.project.folders import state_folder
 from recall.project.settings import read_toml
 

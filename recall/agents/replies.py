@@ -6,8 +6,7 @@ from typing import NamedTuple
 from indexer.analysis import analyse
 from indexer.passages import matching_spans
 from indexer.secrets import mask
-from indexer.text import clip, one_line, well_formed
-from recall.cli.reply import inert
+from indexer.text import clip, inert, one_line, well_formed
 from recall.entries.lines import flattened
 from recall.formats import counted
 

@@ -5,6 +5,7 @@ import signal
 import sys
 from typing import TextIO
 
+from recall.evidence.runner import end_running_checks, stop_signals
 from recall.project.root import Project
 
 
@@ -30,12 +31,19 @@ def serve_stdio(project: Project) -> None:
         async with stdio_server(stdout=anyio.wrap_file(wire)) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    # Python would wait for the thread that reads standard input. Writes are atomic, so ending at once is safe.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for number in (signal.SIGINT, *stop_signals()):
+        signal.signal(number, _end_at_once)
     try:
         anyio.run(serve)
     except* BrokenPipeError:
         pass  # The client has gone.
+
+
+def _end_at_once(number: int, frame: object) -> None:
+    """Python would wait for the thread that reads standard input. Writes are atomic, so this is safe."""
+    end_running_checks()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
 
 
 def _take_standard_output() -> TextIO:

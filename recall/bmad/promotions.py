@@ -10,8 +10,7 @@ from indexer.errors import MemError
 from indexer.storage import MIB, read_text, write_atomic
 from recall.bmad.files import PROMOTIONS, append_line, records_in
 from recall.bmad.javascript import stringify
-from recall.evidence.shapes import fits
-from recall.formats import Json, check_version, parse_object, pretty_json, timestamp
+from recall.formats import Json, check_version, fits, parse_object, pretty_json, timestamp
 from recall.project.root import MEMORY, Project
 
 DECISIONS = f"{MEMORY}/promotions"

@@ -13,9 +13,8 @@ from recall.bmad.files import NOTES, OUTCOMES, records_in
 from recall.bmad.javascript import Section, has_hash, sections
 from recall.bmad.nexus import Nexus, OutdatedError
 from recall.evidence.records import salvage_ids
-from recall.evidence.shapes import fits
 from recall.evidence.verdicts import NEXUS, STALE_ENTRY, STALE_SOURCE, Receipt, Verdict, unavailable
-from recall.formats import Json
+from recall.formats import Json, fits
 from recall.project.root import Project
 
 _CACHE_VERSION = 1

@@ -11,8 +11,7 @@ from recall.bmad.locks import memory_lock
 from recall.bmad.promotions import propose_if_due
 from recall.bmad.signals import Signal, reward
 from recall.entries.view import View
-from recall.evidence.shapes import fits
-from recall.formats import Json, parse_object, seconds_of, timestamp
+from recall.formats import Json, fits, parse_object, seconds_of, timestamp
 
 _FIRST_SCORE: Json = {"elo": 1200, "alpha": 1, "beta": 1, "mean": 0.5, "updates": 0, "lastTs": None}
 _SCORE_SHAPE = {"elo": (int, float), "alpha": (int, float), "beta": (int, float), "updates": int}

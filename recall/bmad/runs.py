@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from indexer.errors import MemError
 from indexer.storage import MIB, read_text
 from recall.bmad.javascript import has_hash, json_hash
-from recall.evidence.shapes import fits
-from recall.formats import Json, parse_object
+from recall.formats import Json, fits, parse_object
 from recall.project.root import Project
 
 _INTEGRATIONS = ("pending", "accepted", "rejected")

@@ -56,6 +56,7 @@ def pause_notices(project: Project) -> list[str]:
 def link_brain(project: Project, chosen: str | None = None) -> Linked:
     """Link to the brain that is there, changing nothing in it, or else create one."""
     from indexer.lock import locked
+    from recall.entries.templates import prepare_for_git
 
     folder = _real(chosen) if chosen else _find_brain(project)
     created = not folder.is_dir() or not any(folder.iterdir())
@@ -66,8 +67,7 @@ def link_brain(project: Project, chosen: str | None = None) -> Linked:
         with editing_state(project.state_file) as state:
             state["brain"] = str(folder)
     with locked(project.path(MEMORY)):
-        # The link holds a path of this machine, so it stays out of git.
-        write_new(project.path(MEMORY) / ".gitignore", "/.brain-link\n.*.tmp\n")
+        prepare_for_git(project.path(MEMORY))
         write_new(
             project.path(MEMORY) / ".brain-link", pretty_json({"linked_brain": str(folder), "linked_at": timestamp()})
         )

@@ -21,8 +21,7 @@ from indexer.storage import MIB, read_bytes, remove_drafts, write_atomic, write_
 from indexer.text import well_formed
 from recall.brain.location import PAUSE_FILE, PAUSED, notes_folder
 from recall.budget import Part
-from recall.evidence.shapes import fits
-from recall.formats import check_version, parse_object, timestamp
+from recall.formats import check_version, fits, parse_object, timestamp
 from recall.project.root import Project, is_absolute
 
 VERSION = 1

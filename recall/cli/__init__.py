@@ -1,11 +1,13 @@
 """The command line."""
 
+import atexit
 import gc
 import sys
 
 
 def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(200_000)  # A command makes many objects and few cycles, so collecting often is wasted.
+    atexit.register(gc.freeze)  # So is collecting as Python exits.
     words = sys.argv[1:] if arguments is None else arguments
     try:
         if words[:1] == ["hook"] and not {"-h", "--help"} & set(words):

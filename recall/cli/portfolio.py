@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from indexer.secrets import mask
-from indexer.text import one_line
-from recall.cli.reply import Line, inert
+from indexer.text import inert, one_line
+from recall.cli.reply import Line
 from recall.formats import Json, counted
 from scanner.cards import STATUSES, Card
 from scanner.portfolio import standing

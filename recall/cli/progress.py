@@ -23,7 +23,7 @@ class ProgressBar:
             from rich.progress import Progress
 
             self._bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            self._bar.add_task(self._label)
+            self._bar.add_task(self._label, total=total or None)
             self._bar.start()
         if self._bar is not None:
             self._bar.update(0, completed=done, total=total or None)

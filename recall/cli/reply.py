@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TextIO
 
 from indexer.errors import MemError, describe
-from indexer.text import CONTROLS
-from indexer.text import inert as inert
+from indexer.text import CONTROLS, inert
 from recall.formats import Json, camel_cased, pretty_json
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36", "match": "1;33"}

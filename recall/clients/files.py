@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from indexer.errors import MemError, describe
 from indexer.secrets import mask
-from indexer.storage import MIB, read_bytes, write_atomic
+from indexer.storage import MIB, read_bytes, remove_drafts, write_atomic
 from indexer.text import decode
 from recall.project.root import Project
 
@@ -71,6 +71,7 @@ def store_all(files: Sequence[SettingsFile]) -> None:
     stored: list[SettingsFile] = []
     try:
         for file in files:
+            remove_drafts(file.path.parent)
             if file.after != file.before:
                 file.store(file.after)
                 stored.append(file)

@@ -36,8 +36,7 @@ def initialise(project: Project) -> list[str]:
     files |= {"context.md": templates.CONTEXT, "config.toml": templates.SETTINGS}
     with locked(folder):
         created = [name for name, text in files.items() if write_new(folder / name, text)]
-        if templates.prepare_for_git(folder):
-            created.append(".gitattributes")
+        created += templates.prepare_for_git(folder)
         make_folder(project.path(f"{MEMORY}/sessions"))
     return [f"{MEMORY}/{name}" for name in created]
 

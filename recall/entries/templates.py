@@ -36,6 +36,14 @@ _GIT_ATTRIBUTES = """\
 /evidence/*.json linguist-generated
 """
 
+_GIT_IGNORE = """\
+# The link holds a path of this machine. A draft is what a killed writer left.
+/.brain-link
+.*.tmp
+"""
 
-def prepare_for_git(folder: Path) -> bool:
-    return write_new(folder / ".gitattributes", _GIT_ATTRIBUTES)
+
+def prepare_for_git(folder: Path) -> list[str]:
+    """Returns the names of the files that it created."""
+    files = {".gitattributes": _GIT_ATTRIBUTES, ".gitignore": _GIT_IGNORE}
+    return [name for name, text in files.items() if write_new(folder / name, text)]

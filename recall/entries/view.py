@@ -7,6 +7,7 @@ from indexer.analysis import analyse
 from indexer.corpus import Corpus, Progress
 from indexer.entries import Entry
 from indexer.errors import BusyError, MemError
+from indexer.scoring import Query
 from indexer.sources import SourceFile
 from indexer.text import clip, one_line, well_formed
 from recall.entries.catalog import memory_files
@@ -38,19 +39,22 @@ class View(NamedTuple):
         )
         if len(found) == 1:
             return found[0]
-        if not found:
-            raise MemError(
-                f"No entry has the id or heading {clip(reference, 200)!r}.",
-                "Find its id with: mem recall WORDS",
-            )
-        choices = "; ".join(f"{entry.id} ({clip(one_line(entry.title), 60)})" for entry in found[:5])
-        raise MemError(f"{reference!r} fits {len(found)} entries.", f"Use one of their ids: {choices}")
+        if found:
+            raise MemError(f"{reference!r} fits {len(found)} entries.", f"Use one of their ids: {_named(found[:5])}")
+        near = [scored.entry for scored in Query(reference, [self.corpus]).search(self.corpus, 20)]
+        near = [entry for entry in near if set(analyse(reference).split()) <= set(analyse(entry.title).split())]
+        remedy = f"Near ones: {_named(near[:3])}" if near else "Find its id with: mem recall WORDS"
+        raise MemError(f"No entry has the id or heading {clip(reference, 200)!r}.", remedy)
 
     def _with_undated_title(self, title: str) -> list[Entry]:
         # `cafe` may be a heading or an id prefix. The index says if it is worth reading every entry.
         if not all(map(self.corpus.frequency, analyse(title).split())):
             return []
         return [entry for entry in self.corpus.entries() if undated(entry.title) == title]
+
+
+def _named(entries: Sequence[Entry]) -> str:
+    return "; ".join(f"{entry.id} ({clip(one_line(entry.title), 60)})" for entry in entries)
 
 
 def undated(title: str) -> str:

@@ -10,11 +10,10 @@ from recall.evidence.checkout import Checkout
 from recall.evidence.hashes import content_digest
 from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, Outline
 from recall.evidence.symbols.languages import language_of
-from recall.evidence.targets import OWN, clean_target, is_test_name, join_target, split_target
-from recall.evidence.targets import is_test_file as is_test_file
+from recall.evidence.targets import OWN, clean_target, is_test_file, is_test_name, join_target, split_target
 from recall.project.git import git, git_bytes
 from recall.project.root import Project
-from recall.project.worktree import changed_files
+from recall.project.worktree import ChangedFiles
 
 _TEST_PLACE = re.compile(r"(?i)(^|/)((tests?|specs?|__tests__|testdata|e2e)/|conftest\.py$)")
 _INLINE_TESTS = re.compile(r"\.rs::(\w+\.)*tests?(\.|$)")
@@ -35,7 +34,7 @@ def targets_of_change(project: Project, since: str | None = None) -> tuple[list[
     base = _base_commit(project, since)
     checkout = Checkout(project)
     source, tests = _Change([], []), _Change([], [])
-    for path in changed_files(project, base):
+    for path in ChangedFiles(project, base).paths():
         before = git_bytes(project.root, "cat-file", "blob", f"{base}:./{path}") if base else None
         is_test = is_test_file(path) or bool(_TEST_PLACE.search(path))
         change = _change_to(checkout, path, before, is_test)

@@ -38,6 +38,7 @@ class Checkout:
         self.outlines = Outlines(project, self._files)
         self._listings: dict[str, list[str]] = {}
         self._holders: dict[str, list[str]] = {}
+        self._paths_by_hash: dict[str, dict[str, list[str]]] = {}  # For each file suffix.
 
     def hashes(self, targets: Iterable[str], expected: Container[str] = ()) -> dict[str, str]:
         """A hash for each file and symbol that the targets cover. What is missing has none."""
@@ -125,10 +126,6 @@ class Checkout:
     @cached_property
     def _all_files(self) -> list[str]:
         return code_files(self.project)
-
-    @cached_property
-    def _paths_by_hash(self) -> dict[str, dict[str, list[str]]]:
-        return {}
 
     def _listing(self, path: str, expected: Container[str]) -> list[str]:
         if not os.path.isdir(self.project.path(path)):

@@ -10,9 +10,8 @@ from indexer.entries import digest
 from indexer.errors import MemError
 from indexer.secrets import find_secret
 from recall.evidence.portable import portable_argument, rooted_argument, secret_variables
-from recall.evidence.shapes import fits
 from recall.evidence.targets import is_test_file, is_test_name, split_target
-from recall.formats import Json
+from recall.formats import Json, fits
 from recall.project.root import Project
 from recall.project.settings import SETTINGS, read_settings
 

@@ -9,9 +9,8 @@ from indexer.secrets import refuse_secrets
 from indexer.storage import MIB, read_text
 from indexer.text import well_formed
 from recall.bmad.javascript import utf16_length
-from recall.evidence.shapes import fits
 from recall.evidence.targets import is_inside
-from recall.formats import parse_object
+from recall.formats import fits, parse_object
 
 MAX_INTERPRETATION = 2000
 VERIFICATION = {"status": "passed", "acceptance": "accepted", "lessonCausality": "unmeasured"}

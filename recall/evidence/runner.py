@@ -17,6 +17,7 @@ from indexer.errors import describe
 
 _KEPT_BYTES = 64 * 1024
 _NO_SUCH_RUNNER = re.compile(r".{0,500}python[\w.]*: No module named [\w.]+")  # As after `python -m pytest`.
+_running: set[int] = set()
 
 
 class Run(NamedTuple):
@@ -31,6 +32,18 @@ def run_command(
 ) -> Run:
     with _termination_as_interrupt():
         return _run(command, folder, timeout, variables)
+
+
+def stop_signals() -> list[int]:
+    """How a process is told to stop. SIGHUP is the terminal closing; under `nohup` it is ignored, and stays so."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    return [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+
+
+def end_running_checks() -> None:
+    """For a process that is about to end while other threads wait for checks."""
+    for process_id in list(_running):
+        _end_process_tree(process_id)
 
 
 def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None) -> Run:
@@ -50,6 +63,7 @@ def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mappin
         return Run("not-started", None, f"{command[0]}: {describe(error)}", 0)
     tail = bytearray()
     try:
+        _running.add(process.pid)
         reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
         reader.start()
         exit_code = process.wait(timeout)
@@ -57,7 +71,9 @@ def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mappin
     except subprocess.TimeoutExpired:
         exit_code, status = None, "timed-out"
     finally:
-        _end_process_tree(process)
+        _end_process_tree(process.pid)
+        _running.discard(process.pid)
+        process.wait()
     reader.join(2)
     output = bytes(tail).decode(errors="replace")
     if len(tail) >= _KEPT_BYTES:  # The first line is cut short, and half a credential would escape masking.
@@ -91,10 +107,7 @@ def _termination_as_interrupt() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    # SIGHUP is the terminal closing. Under `nohup` it is ignored, and stays so.
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
-    previous = {number: signal.signal(number, signal.default_int_handler) for number in heeded}
+    previous = {number: signal.signal(number, signal.default_int_handler) for number in stop_signals()}
     try:
         yield
     finally:
@@ -102,11 +115,10 @@ def _termination_as_interrupt() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _end_process_tree(process: "subprocess.Popen[bytes]") -> None:
+def _end_process_tree(process_id: int) -> None:
     if sys.platform == "win32":
-        command = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
+        command = ["taskkill", "/T", "/F", "/PID", str(process_id)]
         subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     else:
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+            os.killpg(process_id, signal.SIGKILL)

@@ -8,15 +8,15 @@ from typing import Any
 from indexer.errors import MemError
 from indexer.storage import read_text
 from recall.project.git import git_paths
-from recall.project.root import BMAD_MEMORY, MEMORY, Project, is_under
+from recall.project.root import BMAD_MEMORY, MEMORY, Project
 
-_NEVER_CODE = (MEMORY, BMAD_MEMORY, ".bmad-plus/nexus")
+_NEVER_CODE = (f"{MEMORY}/", f"{BMAD_MEMORY}/", ".bmad-plus/nexus/")
 # Running a check makes these, whether or not anyone thought of ignoring them.
 _LITTER = frozenset({".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store"})
 
 
 def is_code(path: str) -> bool:
-    return _LITTER.isdisjoint(path.split("/")) and not any(is_under(path, other) for other in _NEVER_CODE)
+    return not f"{path}/".startswith(_NEVER_CODE) and _LITTER.isdisjoint(path.split("/"))
 
 
 def code_files(project: Project, folder: str = ".", expected: Container[str] = ()) -> list[str]:

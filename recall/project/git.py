@@ -2,6 +2,10 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 _SAFE = (
     "core.fsmonitor=false",
@@ -15,40 +19,66 @@ _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOC
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
+class Question:
+    """Git starts on it at once, so that the caller can do other work before it needs the answer."""
+
+    def __init__(self, folder: Path, *arguments: str, timeout: float = 60) -> None:
+        self._process = _start(folder, arguments)
+        self._timeout = timeout
+
+    def data(self) -> bytes | None:
+        """What git prints, or None if there is no git, no repository or no answer."""
+        if self._process is None:
+            return None
+        from subprocess import TimeoutExpired
+
+        with self._process as process:
+            try:
+                output, _ = process.communicate(timeout=self._timeout)
+            except TimeoutExpired:
+                return None
+            finally:
+                process.kill()
+        return output if process.returncode == 0 else None
+
+    def text(self) -> str | None:
+        output = self.data()
+        return None if output is None else output.decode(errors="surrogateescape")
+
+    def paths(self) -> list[str] | None:
+        """For a command that was given `-z`."""
+        output = self.text()
+        return None if output is None else [path for path in output.split("\0") if path]
+
+
 def git_bytes(folder: Path, *arguments: str, timeout: float = 60) -> bytes | None:
-    """What git prints, or None if there is no git, no repository or no answer."""
+    return Question(folder, *arguments, timeout=timeout).data()
+
+
+def git(folder: Path, *arguments: str, timeout: float = 60) -> str | None:
+    return Question(folder, *arguments, timeout=timeout).text()
+
+
+def git_paths(folder: Path, *arguments: str) -> list[str] | None:
+    return Question(folder, "--literal-pathspecs", *arguments).paths()
+
+
+def _start(folder: Path, arguments: tuple[str, ...]) -> "Popen[bytes] | None":
     top = next((place for place in (folder, *folder.parents) if os.path.lexists(f"{place}/.git")), None)
     if top is None and arguments[:1] != ("config",):  # The user's own settings need no repository.
         return None
     if (program := _installed_git()) is None:
         return None
-    import subprocess
+    from subprocess import DEVNULL, PIPE, Popen
 
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED} | _QUIET
     settings = [word for setting in _SAFE for word in ("-c", setting)]
     settings += [f"--work-tree={top.absolute()}"] if top else []  # Or `core.worktree` could name any folder.
+    command = [program, "-C", str(folder), *settings, *arguments]
     try:
-        done = subprocess.run(
-            [program, "-C", str(folder), *settings, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=environment,
-            timeout=timeout,
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL, env=environment)
+    except (OSError, ValueError):
         return None
-    return done.stdout if done.returncode == 0 else None
-
-
-def git(folder: Path, *arguments: str, timeout: float = 60) -> str | None:
-    output = git_bytes(folder, *arguments, timeout=timeout)
-    return None if output is None else output.decode(errors="surrogateescape")
-
-
-def git_paths(folder: Path, *arguments: str) -> list[str] | None:
-    """The output of a command that was given `-z`."""
-    output = git(folder, "--literal-pathspecs", *arguments)
-    return None if output is None else [path for path in output.split("\0") if path]
 
 
 def _installed_git() -> str | None:

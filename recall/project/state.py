@@ -7,8 +7,7 @@ from typing import Any
 
 from indexer.errors import MemError
 from indexer.storage import read_text, write_atomic
-from recall.evidence.shapes import fits
-from recall.formats import check_version, parse_object, pretty_json
+from recall.formats import check_version, fits, parse_object, pretty_json
 
 VERSION = 1
 _SHAPES = {"sources": [str], "trusted": {str: str}, "commands": {str: [str]}}

@@ -8,8 +8,7 @@ from indexer.errors import MemError
 from indexer.secrets import mask
 from indexer.text import clip, well_formed
 from recall.bmad.files import records_in
-from recall.evidence.shapes import fits
-from recall.formats import Json, check_version
+from recall.formats import Json, check_version, fits
 from recall.rooms.memlog import room_of
 
 VERSION = 1

@@ -18,9 +18,9 @@ from recall.entries.lines import entry_line
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger, Standing
 from recall.formats import counted
-from recall.project.git import git
+from recall.project.git import Question
 from recall.project.root import MEMORY
-from recall.project.worktree import changed_files
+from recall.project.worktree import ChangedFiles
 from recall.upkeep.handoff import last_handoff
 
 _NO_SUBJECT = frozenset({"src", "lib", "app", "test", "tests", "docs", "index", "main", "__init__"})
@@ -33,10 +33,12 @@ _LATEST_A_FILE = 2
 def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = True) -> tuple[Briefing, list[str]]:
     """The briefing, and warnings."""
     project = view.project
-    ledger = Ledger(view)
+    log = Question(project.root, "log", f"-n{_COMMITS}", "--format=%h %as %s", "--", ".")
+    changes = ChangedFiles(project)
+    ledger = Ledger(view)  # While git works.
     warnings = view.warnings + ledger.warnings
-    commits = (git(project.root, "log", f"-n{_COMMITS}", "--format=%h %as %s", "--", ".") or "").splitlines()
-    changed = changed_files(project)
+    changed = changes.paths()
+    commits = (log.text() or "").splitlines()
     relevant = _judged(ledger, _bearing_on(view, ledger, changed))
     latest = _judged(ledger, [entry for entry in _latest(view) if entry not in dict(relevant)])
     shown = [pair for pair in sorted(relevant, key=lambda pair: not pair[1].eligible) if not pair[1].withheld]

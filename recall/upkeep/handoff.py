@@ -12,7 +12,7 @@ from indexer.text import one_line, well_formed
 from recall.entries.view import View
 from recall.formats import timestamp, today
 from recall.project.root import MEMORY, Project
-from recall.project.worktree import changed_files
+from recall.project.worktree import ChangedFiles
 
 SESSIONS = f"{MEMORY}/sessions"
 _MAX_FILES = 100
@@ -39,7 +39,7 @@ def write_handoff(
     if sum(map(len, texts)) > _MAX_TEXT or "\0" in "".join(texts):
         raise MemError(f"A handoff holds up to {_MAX_TEXT:,} characters of text, and no NUL.", "Shorten it.")
     refuse_secrets(*texts)
-    changed = changed_files(project)
+    changed = ChangedFiles(project).paths()
     more = [f"and {len(changed) - _MAX_FILES:,} more"] * (len(changed) > _MAX_FILES)
     lists = {"Done": done, "Open questions": questions, "Next steps": next_steps}
     lists["Changed files"] = [*(f"`{mask(path)}`" for path in changed[:_MAX_FILES]), *more]

@@ -4,7 +4,8 @@ Each entry gets a MinHash sketch of its terms. Sorting by a few of its values pu
 side, so an entry is compared with one neighbour in each of a fixed number of orders.
 """
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Collection, Sequence
 from itertools import chain
 from zlib import crc32
 
@@ -17,7 +18,8 @@ _SORT_KEYS = 4
 
 def alike_groups(entries: Sequence[Entry], threshold: float) -> list[list[Entry]]:
     """Groups of two or more, in the given order. A close pair is very likely to be found, but not certain."""
-    terms = [term_set(entry) or frozenset([entry.text]) for entry in entries]
+    # Tuples of shared strings take a tenth of the memory of sets.
+    terms = [tuple(map(sys.intern, term_set(entry))) or (entry.text,) for entry in entries]
     leaders = list(range(len(entries)))
 
     def leader(member: int) -> int:
@@ -29,7 +31,7 @@ def alike_groups(entries: Sequence[Entry], threshold: float) -> list[list[Entry]
     for first, second in candidate_pairs(terms, threshold):
         one, other = sorted((leader(first), leader(second)))
         # Leaders are compared, so that a chain of small differences does not make one group.
-        if one != other and likeness(terms[one], terms[other]) >= threshold:
+        if one != other and likeness(frozenset(terms[one]), frozenset(terms[other])) >= threshold:
             leaders[other] = one
     groups: dict[int, list[Entry]] = {}
     for position, entry in enumerate(entries):
@@ -37,7 +39,7 @@ def alike_groups(entries: Sequence[Entry], threshold: float) -> list[list[Entry]
     return [group for group in groups.values() if len(group) > 1]
 
 
-def candidate_pairs(terms: Sequence[frozenset[str]], threshold: float) -> list[tuple[int, int]]:
+def candidate_pairs(terms: Sequence[Collection[str]], threshold: float) -> list[tuple[int, int]]:
     if len(terms) < 2:
         return []
     import numpy as np

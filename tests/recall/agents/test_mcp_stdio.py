@@ -141,6 +141,24 @@ def test_an_interrupt_ends_the_server_quietly(project):
         assert server.stderr.read() == ""
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no named pipes in folders")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_running_check_ends_with_the_server(project, name):
+    os.mkfifo(alive := project.root.parent / "alive")
+    script = "import time\nwith open('../alive', 'w') as alive: time.sleep(30); alive.write('ran on')"
+    project.write("cache.py", "SIZE = 1\n")
+    project.write(".agents/memory/config.toml", f"[checks]\nunit = {json.dumps([sys.executable, '-c', script])}\n")
+    arguments = {"id": project.remember("Copy cached values"), "check": "unit", "scope": ["cache.py"]}
+    project.run("trust", "--yes")
+    with started(project) as server:
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "prove", "arguments": arguments}}
+        print(json.dumps(call), file=server.stdin, flush=True)
+        with alive.open() as check:
+            server.send_signal(getattr(signal, name))
+            assert check.read() == ""
+    assert project.json("outcomes")["count"] == 0
+
+
 def test_the_rate_limit_outlives_the_server(project, tmp_path):
     project.write("../state/mem/config.toml", "writes_per_minute = 1\n")
 

@@ -205,3 +205,14 @@ def test_bad_settings_are_named_and_the_memory_still_answers(project, settings):
     project.write(".agents/memory/config.toml", settings)
     found = project.recall("cache")
     assert (found.count, len(found.warnings)) == (2, 1)
+
+
+def test_a_heading_that_is_nearly_right_is_refused_with_the_near_ones(project):
+    near = project.remember("Copy cached values")
+    far = project.remember("Retry webhooks", "Never copy cached values.")
+
+    refusal = project.refusal("show", "copy the cached value")
+
+    assert f"Near ones: {near} (" in refusal
+    assert far not in refusal
+    assert "mem recall WORDS" in project.refusal("show", "deploy on Fridays")

@@ -74,7 +74,7 @@ def test_an_index_of_another_version_is_rebuilt(project, monkeypatch):
     project.write_lessons("### Ship on Monday\n")
     before = project.recall("ship")
     old_part = next(Project(project.root).cache.rglob("*.store"))
-    monkeypatch.setattr(manifest, "_VERSION", "later")
+    monkeypatch.setattr(manifest, "INDEX_VERSION", "later")
     assert project.recall("ship") == before
     assert not old_part.exists()
 
