@@ -4,17 +4,18 @@ import os
 import posixpath
 from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.errors import MemError
-from indexer.storage import read_bytes
 from recall.evidence.hashes import FileHashes
-from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, Outlines
-from recall.evidence.symbols.languages import language_of
-from recall.evidence.targets import OWN, clean_target, is_test_file, join_target, split_target
+from recall.evidence.symbols.cache import Outlines
+from recall.evidence.targets import clean_target, is_test_file, join_target, split_target
 from recall.formats import Json
 from recall.project.files import code_files
 from recall.project.root import Project
+
+if TYPE_CHECKING:
+    from recall.evidence.symbols.holders import Holders
 
 MAX_FILES = 20_000
 
@@ -37,7 +38,6 @@ class Checkout:
         self._files = FileHashes(project)
         self.outlines = Outlines(project, self._files)
         self._listings: dict[str, list[str]] = {}
-        self._holders: dict[str, list[str]] = {}
         self._paths_by_hash: dict[str, dict[str, list[str]]] = {}  # For each file suffix.
 
     def hashes(self, targets: Iterable[str], expected: Container[str] = ()) -> dict[str, str]:
@@ -72,7 +72,7 @@ class Checkout:
         if not symbol:
             name = posixpath.basename(path)
             return [other for other in self._all_files if posixpath.basename(other) == name]
-        return [join_target(at, symbol) for at in self._files_naming(symbol) if self.outlines.hash_of(at, symbol)]
+        return [join_target(at, symbol) for at in self._holders.of(symbol)]
 
     def _compare(
         self, targets: list[str], recorded: Mapping[str, str], twins: list[str]
@@ -94,7 +94,7 @@ class Checkout:
         """Other places that hold exactly this file or symbol."""
         path, symbol = split_target(key)
         if symbol:
-            holders = [other for other in self._files_naming(symbol) if other != path]
+            holders = [other for other in self._holders.of(symbol) if other != path]
             return [join_target(at, symbol) for at in holders if self.outlines.hash_of(at, symbol) == wanted]
         suffix = posixpath.splitext(path)[1]
         if suffix not in self._paths_by_hash:
@@ -104,24 +104,11 @@ class Checkout:
                 by_hash.setdefault(found, []).append(other)
         return [other for other in self._paths_by_hash[suffix].get(wanted, ()) if other != path]
 
-    def _files_naming(self, symbol: str) -> list[str]:
-        """The source files worth parsing in search of a symbol."""
-        if symbol not in self._holders:
-            words = [word.encode(errors="replace") for word in symbol.removesuffix(OWN).split(".")]
-            sources = self._sources.items()
-            self._holders[symbol] = [path for path, data in sources if all(word in data for word in words)]
-        return self._holders[symbol]
-
     @cached_property
-    def _sources(self) -> dict[str, bytes]:
-        sources = {}
-        for path in filter(language_of, self._all_files):
-            try:
-                if not os.path.islink(full := f"{self.project.root}/{path}"):
-                    sources[path] = read_bytes(full, MAX_SOURCE_BYTES)
-            except (OSError, MemError):
-                continue
-        return sources
+    def _holders(self) -> "Holders":
+        from recall.evidence.symbols.holders import Holders
+
+        return Holders(self.project, self._all_files)
 
     @cached_property
     def _all_files(self) -> list[str]:

@@ -48,7 +48,7 @@ class Outlines:
             return known or {}
         from recall.evidence.symbols.outline import outline
 
-        parsed = outline(_as_utf8(data), language)
+        parsed = outline(as_utf8(data), language)
         save_cached(self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION, parsed)
         return parsed
 
@@ -57,7 +57,7 @@ class Outlines:
         from recall.evidence.symbols.prose import without_prose
 
         language = language_of(path)
-        return self.of_content(path, without_prose(_as_utf8(data), language)) if language else {}
+        return self.of_content(path, without_prose(as_utf8(data), language)) if language else {}
 
     def _cached(self, path: str, content_hash: str) -> Outline | None:
         if language_of(path) is None:
@@ -68,7 +68,7 @@ class Outlines:
         return cached
 
 
-def _as_utf8(data: bytes) -> bytes:
+def as_utf8(data: bytes) -> bytes:
     """With LF line ends, and with no byte lost: two that were both replaced would hash alike."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return normalised(decode(data).text.encode())

@@ -48,6 +48,12 @@ def outline(source: bytes, language: Language) -> dict[str, tuple[str, str, str]
     }
 
 
+def symbol_names(source: bytes, language: Language) -> set[str]:
+    """The names that `outline` would give, without the cost of hashing."""
+    root = parse(source, language)
+    return set(_Outliner(language, source).names_in("", _Symbol([], [root], root), 0))
+
+
 def parse(source: bytes, language: Language) -> Node:
     return tree_sitter.Parser(_grammar(language)).parse(source).root_node
 
@@ -72,7 +78,7 @@ class _Outliner:
 
     def add(self, name: str, symbol: _Symbol, depth: int) -> str:
         body, nodes = symbol.body, [*symbol.setting, *symbol.nodes]
-        members = list(self._symbols_in(symbol, body, depth)) if body and depth < _MAX_DEPTH else []
+        members = list(self._symbols_in(symbol, depth))
         top_level = body.children if body and not depth else []
         imports = [node for node in top_level if node.type in self._language.imports]
         bare = self._hash(nodes, [node for member in members for node in member.nodes] + imports)
@@ -96,6 +102,12 @@ class _Outliner:
         self.hashes[name].append((whole, bare, own))
         return whole
 
+    def names_in(self, name: str, symbol: _Symbol, depth: int) -> Iterator[str]:
+        for member in self._symbols_in(symbol, depth):
+            for short in member.names:
+                yield (full := f"{name}.{short}" if name else short)
+                yield from self.names_in(full, member, depth + 1)
+
     def join_methods_to_their_types(self) -> None:
         """`Cache` covers `Cache.get`, also where that is declared beside it, as in Go."""
         methods = defaultdict(list)
@@ -109,7 +121,9 @@ class _Outliner:
     def _hash(self, nodes: list[Node], without: list[Node]) -> str:
         return sha256(b"\0".join(tokens(nodes, self._language, without))).hexdigest()
 
-    def _symbols_in(self, owner: _Symbol, body: Node, depth: int) -> Iterator[_Symbol]:
+    def _symbols_in(self, owner: _Symbol, depth: int) -> Iterator[_Symbol]:
+        if (body := owner.body) is None or depth >= _MAX_DEPTH:
+            return
         heading = _heading_for_members(owner, body)
         pending = [(node, heading) for node in reversed(body.named_children)]
         decorators: list[Node] = []
