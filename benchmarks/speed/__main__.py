@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks.processes import Bench, Cost
 from benchmarks.speed import measures
+from benchmarks.speed.growth import growth
 
 _MEASURES = {
     "lexical": measures.lexical,
@@ -13,13 +14,14 @@ _MEASURES = {
     "hybrid": measures.hybrid,
     "upkeep": measures.upkeep,
 }
+_PARTS = [*_MEASURES, "scale", "growth"]
 _SHAPES = ((1000, 2), (10_000, 20), (100_000, 200), (1_000_000, 2000), (10_000, 10_000), (10_000, 1))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed")
     parser.add_argument("--python", default=sys.executable, help="of an environment with the wheel installed")
-    parser.add_argument("--only", nargs="+", choices=[*_MEASURES, "scale"], default=[*_MEASURES, "scale"])
+    parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS)
     parser.add_argument("--entries", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the generated projects in this new folder")
@@ -42,6 +44,10 @@ def main() -> None:
             for entries, files in (shape for shape in _SHAPES if shape[0] <= 10 * arguments.entries):
                 scales.append(measures.scale(bench, entries, files, arguments.rounds))
                 print(f"| {entries:,} | {files:,} | {' | '.join(map(_shown, scales[-1][2:]))} |")
+        if "growth" in arguments.only:
+            print("\n| Input | Size | Cost | At ten times the size |\n|---|---|---|---|")
+            for shape, small, large in growth(bench):
+                print(f"| {shape.name} | {shape.size:,} | {_shown(small)} | {_shown(large)} |")
     if arguments.plot:
         from benchmarks.speed.plot import draw
 

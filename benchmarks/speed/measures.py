@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.processes import Bench, Cost, side_by_side
 
-_WORKER = Path(__file__).with_name("worker.py")
+WORKER = Path(__file__).with_name("worker.py")
 
 
 class Row(NamedTuple):
@@ -39,7 +39,7 @@ class Subject:
         self.queries: list[str] = self.work("write", entries, files)
 
     def work(self, job: str, *words: object) -> Any:
-        return json.loads(self.bench.run(self.bench.python, _WORKER, job, self.root, *words).output)
+        return json.loads(self.bench.run(self.bench.python, WORKER, job, self.root, *words).output)
 
     def mem(self, command: str, *words: object, stdin: str = "") -> Cost:
         return self.bench.run(self.bench.mem, command, *words, "-d", self.root, stdin=stdin)
@@ -81,7 +81,7 @@ def lexical(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     subject = Subject(bench, "lexical", entries, 200)
     builds = {
         "mem": lambda _: subject.mem("index", "--rebuild"),
-        "bm25s": lambda _: bench.run(bench.python, _WORKER, "build_bm25s", subject.root),
+        "bm25s": lambda _: bench.run(bench.python, WORKER, "build_bm25s", subject.root),
     }
     built = side_by_side(builds, 2)
     yield Row("Full build", built["mem"], "bm25s", built["bm25s"].seconds, 3)

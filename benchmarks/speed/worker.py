@@ -21,6 +21,12 @@ def write(root: Path, entries: str, files: str) -> list[str]:
     return corpus.queries(40)
 
 
+def shape(root: Path, number: str, size: str) -> None:
+    from benchmarks.speed.growth import write_shape
+
+    write_shape(root, int(number), int(size))
+
+
 def receipts(root: Path, count: str) -> None:
     from benchmarks.speed.receipts import add_receipts
 
