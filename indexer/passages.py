@@ -27,6 +27,11 @@ def analyse_entry(entry: Entry) -> Analysed:
     return Analysed(entry, analyse(entry.title), tuple(passages), length)
 
 
+def analysed_parts(entry: Entry) -> tuple[str, str, str]:
+    """All that `analyse_entry` reads."""
+    return entry.title, entry.text, entry.context
+
+
 def split_passages(text: str) -> list[str]:
     """Cut a long text at the most natural break near each passage's end."""
     passages = []

@@ -17,7 +17,8 @@ from recall.agents.hooks import answer_hook
 from recall.formats import camel_cased
 
 _EXAMPLE = Path(__file__).parents[2] / "fixtures/bmad-plus/project"
-_CLOCK_TICK = 0.011  # Damage within one tick of a write leaves the file's times as they were.
+# Damage within a clock tick of a write leaves the file's times as they were, and tantivy may still be opening it.
+_PAUSE = 0.03
 _QUERY = "harbour crane lifts containers, cache keys and refunds"
 _TYPES = "lesson,decision,pattern"  # Events fade, so their scores change from one moment to the next.
 _LESSONS = """\
@@ -133,7 +134,7 @@ def _damage(world: World, name: str, random: Random, rounds: int, most_files: in
             for position in random.sample(range(total), min(total, most_files or total)):
                 present = files()  # A rebuild gives the index's files new names.
                 file = present[position % len(present)]
-                time.sleep(_CLOCK_TICK)
+                time.sleep(_PAUSE)
                 damage(file, random)
                 answer = ask()
                 if name == "vectors" and "mem index --vectors" in str(answer["warnings"]):

@@ -77,7 +77,7 @@ class LexicalIndex:
         return self._opened
 
     def _read(self, manifest: Manifest) -> tuple[tantivy.Index, Snapshot]:
-        index = tantivy.Index.open(self._parts_folder)
+        index = _without_watcher(tantivy.Index.open(self._parts_folder))
         return index, Snapshot(index, manifest)
 
     def _update(
@@ -109,5 +109,11 @@ class LexicalIndex:
                 path.unlink()
             shutil.rmtree(path, ignore_errors=True)
         Path(self._parts_folder).mkdir(mode=0o700, exist_ok=True)
-        index = tantivy.Index(build_schema(), self._parts_folder, reuse=False)
+        index = _without_watcher(tantivy.Index(build_schema(), self._parts_folder, reuse=False))
         return index, Snapshot(index, Manifest({}, 0, False, {}))
+
+
+def _without_watcher(index: tantivy.Index) -> tantivy.Index:
+    """By default a thread reopens the mapped files unasked, and one that was truncated would crash the process."""
+    index.config_reader(reload_policy="manual")
+    return index

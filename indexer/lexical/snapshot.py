@@ -78,6 +78,9 @@ class Snapshot:
         lengths = self._searcher.fast_field_values("length", addresses)
         return dict(zip(fingerprints, lengths, strict=True))  # type: ignore[arg-type]
 
+    def analysed_in(self, label: str) -> list[Analysed]:
+        return self._load(self._all(self._any_of("file", [label])))
+
     def _any_of(self, key: Key, values: Collection[str]) -> Query:
         if len(values) > _FEW_VALUES:
             return Query.term_set_query(self._schema, key, list(values))

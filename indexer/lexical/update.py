@@ -11,7 +11,7 @@ from indexer.errors import MemError
 from indexer.lexical.documents import fingerprint, to_document
 from indexer.lexical.manifest import FileState, Manifest, list_parts
 from indexer.lexical.snapshot import Snapshot
-from indexer.passages import analyse_entry
+from indexer.passages import analyse_entry, analysed_parts
 from indexer.sources import SourceFile, skipped
 from indexer.storage import is_settled
 
@@ -71,14 +71,17 @@ class Update:
 
     def _replace(self, label: str, entries: list[Entry], report: Callable[[float], None] | None = None) -> None:
         outdated = self._before.lengths_by_fingerprint(label) if label in self._files else {}
-        for position, entry in enumerate(entries):
+        new = [(entry, mark) for entry in entries if outdated.pop(mark := fingerprint(entry), None) is None]
+        # An insertion shifts every entry below it. Loading their terms takes a tenth of the time of analysing them.
+        is_shift = min(len(new), len(outdated)) > len(entries) / 10
+        known = {analysed_parts(item.entry): item for item in self._before.analysed_in(label)} if is_shift else {}
+        for position, (entry, mark) in enumerate(new):
             if report and position % 256 == 0:  # One file can be most of the work.
-                report(position / len(entries))
-            entry_fingerprint = fingerprint(entry)
-            if outdated.pop(entry_fingerprint, None) is None:
-                item = analyse_entry(entry)
-                self._writer.add_document(to_document(item, entry_fingerprint))
-                self._total_length += item.length
+                report(position / len(new))
+            same = known.get(analysed_parts(entry))
+            item = same._replace(entry=entry) if same else analyse_entry(entry)
+            self._writer.add_document(to_document(item, mark))
+            self._total_length += item.length
         if outdated:
             query = tantivy.Query.term_set_query(self._index.schema, "fingerprint", list(outdated))
             self._writer.delete_documents_by_query(query)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from indexer.entries import Entry
 from indexer.errors import MemError
-from indexer.text import well_formed
 from recall.evidence.records import DAMAGED, Records
 from recall.evidence.verdicts import REFUTED, STALE_ENTRY, STALE_SOURCE, Receipt, Verdict, unavailable
 from recall.formats import Json
@@ -35,10 +34,9 @@ class LocalReceipts:
             elif kind in ("renewal", "refutation", "clearance"):
                 self._rechecks[subject].append(record_id)
             if facts and kind == "renewal":
-                reaffirmed.append((subject, well_formed(facts[0]), well_formed(facts[3])))
+                reaffirmed.append((subject, facts[0], facts[3]))
             elif facts:
-                entry_id, file, heading, body = map(well_formed, facts[:4])  # The index takes no lone surrogate.
-                supersedes, contradicts, scope = facts[4:]
+                entry_id, file, heading, body, supersedes, contradicts, scope = facts
                 receipts[record_id] = Receipt(
                     record_id, LOCAL, file, heading, supersedes, contradicts, scope, (entry_id,), (body,)
                 )

@@ -1,6 +1,7 @@
 """Our evidence on disk: one immutable JSON file a record, named by its hash."""
 
 import json
+import marshal
 import os
 import re
 from functools import cached_property
@@ -18,14 +19,14 @@ from indexer.storage import (
     signatures_in,
     write_atomic,
 )
-from indexer.text import decode
+from indexer.text import decode, well_formed
 from recall.evidence.shapes import check_shape
 from recall.formats import Json, check_version, parse_object, pretty_json, timestamp
 from recall.project.root import EVIDENCE, Project
 
 VERSION = 1
 MAX_RECORD_BYTES = 16 * MIB
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 DAMAGED = "damaged"
 
 
@@ -74,15 +75,16 @@ class Records:
         except (FileNotFoundError, NotADirectoryError):
             return []
         cache = self.project.cache / "evidence"
-        known: dict[str, tuple[Signature | None, Any]] = load_cached(cache, _CACHE_VERSION) or {}
-        changed = [name for name, signed in signatures.items() if name not in known or known[name][0] != signed]
-        for name in changed:
-            signed = signatures[name] if is_settled(signatures[name]) else None
-            known[name] = signed, tuple(self._heading(name.removesuffix(".json")))
-        if changed or len(known) != len(signatures):
-            known = {name: known[name] for name in sorted(signatures)}
-            save_cached(cache, _CACHE_VERSION, known)
-        return [heading for _, heading in known.values()]
+        cached: tuple[bytes, list[Any]] = load_cached(cache, _CACHE_VERSION) or (_packed({}), [])
+        packed, headings = cached
+        if packed == _packed(signatures):  # Packing takes a fraction of the time of unpacking.
+            return headings
+        unchanged = {name for name, signed in marshal.loads(packed).items() if signatures.get(name) == signed}
+        settled = {name: signed for name, signed in signatures.items() if is_settled(signed)}
+        known = {name: row for row in headings if (name := f"{row[0]}.json") in unchanged}
+        headings = [known.get(name) or tuple(self._heading(name.removesuffix(".json"))) for name in sorted(signatures)]
+        save_cached(cache, _CACHE_VERSION, (_packed(settled), headings))
+        return headings
 
     def _text(self, record_id: str) -> str:
         name = f"{EVIDENCE}/{record_id}.json"
@@ -128,9 +130,14 @@ def salvage_ids(text: str, key: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[0-9a-f]{64}", listed[1])) if listed else ()
 
 
+def _packed(signatures: dict[str, Signature]) -> bytes:
+    return marshal.dumps(signatures, 2)  # Later versions of marshal depend on object identity.
+
+
 def _receipt_facts(record: Json) -> tuple[Any, ...]:
     memory = record["memory"]
-    where = memory["entryId"], memory["file"], memory["heading"], memory["bodySha256"]
+    # The index takes no lone surrogate.
+    where = (well_formed(memory[key]) for key in ("entryId", "file", "heading", "bodySha256"))
     lists = ("supersedes", "contradicts", "scope")
     return *where, *(tuple(record[key]) if record["kind"] == "receipt" else () for key in lists)
 

@@ -54,7 +54,7 @@ def test_a_writer_killed_halfway_leaves_nothing_to_clean_up(project):
     assert (killed.returncode, project.read(LESSONS)) == (-9, before)
     project.remember("Ship on Friday")
     assert project.recall("ship lost").count == 2
-    assert sorted(os.listdir(project.root / ".agents/memory")) == [".gitattributes", "lessons.md"]
+    assert sorted(os.listdir(project.root / ".agents/memory")) == [".gitattributes", ".gitignore", "lessons.md"]
 
 
 @pytest.mark.parametrize("step", ["to_document", "list_parts"], ids=["before-commit", "after-commit"])
@@ -75,7 +75,7 @@ def test_a_write_that_does_not_fit_fails_and_changes_nothing(project):
     assert (done.returncode, done.stdout) == (1, "")
     assert "Cannot write" in done.stderr
     assert project.read(LESSONS) == before
-    assert sorted(os.listdir(project.root / ".agents/memory")) == [".gitattributes", "lessons.md"]
+    assert sorted(os.listdir(project.root / ".agents/memory")) == [".gitattributes", ".gitignore", "lessons.md"]
 
 
 @pytest.mark.parametrize("size", [0, 4096])

@@ -58,9 +58,10 @@ def swap_kind(path):
 @pytest.mark.parametrize("part", ["manifest", "meta.json", "*.store", "*.term"])
 def test_a_damaged_index_is_rebuilt(project, part, damage):
     project.write_lessons("### Ship on Monday\n")
-    before = project.recall("ship")
+    project.run("index")  # In another process: this one could still have the file mapped when it is cut short.
     damage(next(Project(project.root).cache.rglob(part)))
-    assert project.recall("ship") == before
+    assert project.recall("ship") == project.recall("ship", no_index=True)
+    assert project.titles("ship") == ["Ship on Monday"]
 
 
 def test_a_file_in_place_of_the_index_is_replaced(project):
@@ -154,3 +155,15 @@ def test_an_updated_index_a_rebuilt_one_and_none_agree(project, tmp_path, monkey
         assert updated == memory.recall(query, no_index=True)
         monkeypatch.setenv("MEM_CACHE_DIR", str(tmp_path / f"fresh-{step}"))
         assert updated == project.recall(query)
+
+
+def test_shifted_entries_keep_their_terms_but_follow_their_group(project):
+    items = "".join(f"- Retry the webhook {number} times before giving up.\n" for number in range(5))
+    project.write(".agents/memory/notes.md", f"## Billing\n{items}")
+    assert project.recall("billing").count == 5
+
+    for text in (f"# Notes\n\n## Billing\n{items}", f"## Shipping\n{items}"):
+        project.write(".agents/memory/notes.md", text)
+        for query in ("billing", "shipping webhook 3"):
+            assert project.recall(query) == project.recall(query, no_index=True)
+    assert project.recall("shipping").count == 5
