@@ -168,7 +168,11 @@ class _Cutter:
         children = section.children
         if any(self._is_fixed_entry(below) for child in children for below in (child, *child.children)):
             all_parts = all(signals.is_part(child.title) for child in children)
-            return (all_parts or looks_like_entry) and len(children) > 1 and records.has_parts(section)
+            opens_with_part = signals.is_part(children[0].title) and not any(
+                signals.is_stamped(child.title) for child in children
+            )
+            has_parts = records.has_parts(section) or (opens_with_part and signals.names_an_entry(section.title))
+            return (all_parts or looks_like_entry) and len(children) > 1 and has_parts
         if records.has_parts(section):
             return True
         return looks_like_entry and not any(

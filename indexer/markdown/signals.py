@@ -63,7 +63,7 @@ _ADVISES = r"(?i)\b(?:always|never|must|should|don['’]t|do not|avoid|because|j
 _ASSERTS = r"(?i)\b(?:is|are|was|were|has|have|needs?|can|cannot|will|won['’]t)\b|^\W*+(?:no|use|run|keep|put)\b|`"
 _REPORTS = r"(?i)\b(?:records|documents) that\b|(?<!format): +\w+ \w"
 _SENTENCE_END = r"(?<=[.!?])\s+|(?<=。)|\n(?![a-z])"
-_TEMPLATE_STAMP = re.compile(r"[^A-Za-z]*+Log of updates made\.?")
+_TEMPLATE_STAMP = re.compile(r"[^A-Za-z]*+Log of updates made(?: will be appended [\w ]+)?\.?")
 _ANCHOR_LINK = re.compile(r"\[[^\]]*+\]\(#[^)]*+\)")
 _WORD = re.compile(r"[぀-ヿ一-鿿]{1,2}|[^\W\d_][\w'’./-]*+")
 _TIME_WORDS = frozenset({"session", "week", "of", "on", "am", "pm", "utc", "t", "z", "day", "update", "log"})

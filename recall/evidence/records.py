@@ -11,7 +11,6 @@ from indexer.entries import digest
 from indexer.errors import MemError, describe
 from indexer.storage import (
     MIB,
-    Signature,
     is_settled,
     load_cached,
     read_bytes,
@@ -80,7 +79,7 @@ class Records:
         if packed == _packed(signatures):  # Packing takes a fraction of the time of unpacking.
             return headings
         unchanged = {name for name, signed in marshal.loads(packed).items() if signatures.get(name) == signed}
-        settled = {name: signed for name, signed in signatures.items() if is_settled(signed)}
+        settled = {name: signed if is_settled(signed) else None for name, signed in signatures.items()}
         known = {name: row for row in headings if (name := f"{row[0]}.json") in unchanged}
         headings = [known.get(name) or tuple(self._heading(name.removesuffix(".json"))) for name in sorted(signatures)]
         save_cached(cache, _CACHE_VERSION, (_packed(settled), headings))
@@ -130,7 +129,7 @@ def salvage_ids(text: str, key: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[0-9a-f]{64}", listed[1])) if listed else ()
 
 
-def _packed(signatures: dict[str, Signature]) -> bytes:
+def _packed(signatures: dict[str, Any]) -> bytes:
     return marshal.dumps(signatures, 2)  # Later versions of marshal depend on object identity.
 
 

@@ -59,3 +59,17 @@ def test_utf8_appended_to_utf16_is_named(project):
     project.write_lessons("\ufeff- Pin gcc.\r\n".encode("utf-16-le") + b"- Seed last.\n")
 
     assert "It is UTF-16 with UTF-8 at its end" in project.recall("seed").warnings[0]
+
+
+def test_a_dated_heading_that_opens_with_a_part_keeps_its_other_subsections(project):
+    parts = "### Problem\nThe pool ran dry.\n### Key insight\nClose it.\n### The command\nRun `pool reset`.\n"
+    project.write_lessons(f"# Lessons\n## 2026-05-27: Slow checkout\n{parts}")
+
+    assert project.titles("pool close") == ["2026-05-27: Slow checkout"]
+
+
+def test_a_memory_banks_own_stamp_is_no_entry(project):
+    stamp = "2025-05-17 13:41:33 - Log of updates made will be appended as footnotes to the end of this file."
+    project.write(".agents/memory/product.md", f"# Product\n\n{stamp}\n\n## Goals\n{ITEMS}")
+
+    assert project.json("list")["count"] == 2

@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from recall import MemError, Memory
+from recall.evidence.records import Records
+from recall.project.root import Project
 from tests.support import PASS, Sandbox
 
 LESSONS = ".agents/memory/lessons.md"
@@ -314,3 +316,13 @@ def test_renaming_the_title_of_a_decision_record_does_not_free_it(project, entry
     project.replace(path, "Use a queue", "Adopt a queue")
 
     assert list(project.standing("queue").values()) == ["stale-memory-section"]
+
+
+def test_a_record_that_was_only_just_written_can_go_again(project, monkeypatch):
+    monkeypatch.setattr("recall.evidence.records.is_settled", lambda _: False)
+    record = Records(Project(project.root)).write("acceptance", {"attemptId": "0" * 64})
+    assert len(Records(Project(project.root)).headings) == 1
+
+    (project.root / f".agents/memory/evidence/{record['id']}.json").unlink()
+
+    assert Records(Project(project.root)).headings == []
