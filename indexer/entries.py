@@ -54,7 +54,7 @@ def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: boo
     from indexer.markdown import cut
 
     if "<!-- mem:of " in text:
-        text = re.sub(r"(?m) <!-- mem:of [0-9a-f]{6} -->$", "", text)
+        text = re.sub(r"(?m) <!-- mem:of [0-9a-f]{6} -->[ \t]*$", "", text)
     shown = mask if find_secret(text) else str
     entries = []
     taken: set[str] = set()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from indexer.entries import Entry, digest, short_id
 from indexer.secrets import find_secret, mask
-from indexer.text import clip
+from indexer.text import clip, one_line
 
 ROOM = "room"  # The type of an entry that has none of its own.
 _TAG = re.compile(r"\((?:by ([^()]{1,100})|([\w-]{1,40})(?: by ([^()]{1,100}))?)\)")
@@ -82,7 +82,7 @@ def posts_in(room_id: str, text: str) -> Iterator[tuple[int, str, Post]]:
     _, body, above = split_log(text)
     seen: Counter[str] = Counter()
     for number, line in enumerate(body.split("\n"), above + 1):
-        if (line := line.strip()).strip("-* ") and not line.startswith(("# ", "## ", "### ", "<!--")):
+        if (line := one_line(line)).strip("-* ") and not line.startswith(("# ", "## ", "### ", "<!--")):
             seen[line] += 1
             yield number, short_id(room_id, line, str(seen[line])), parse_post(line)
 

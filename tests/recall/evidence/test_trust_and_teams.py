@@ -124,3 +124,12 @@ def test_entries_with_many_identical_fields_merge_whole(project):
 
     lines = "".join(f"\n- **{name}**: alike" for name in fields)
     assert sorted(hit.text for hit in project.recall("alike").results) == ["Ours" + lines, "Theirs" + lines]
+
+
+def test_trailing_spaces_keep_the_proof_of_an_entry_with_many_fields(shop):
+    entry = shop.remember("Copy cached values", fields=dict.fromkeys(("Status", "Agent", "Area", "Impact"), "alike"))
+    shop.run("prove", entry, "--scope", "src", "--", sys.executable, "-c", "pass")
+
+    shop.replace(".agents/memory/lessons.md", "\n", "  \n")
+
+    assert shop.standing("cached") == {entry: CURRENT}

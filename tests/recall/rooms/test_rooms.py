@@ -174,3 +174,16 @@ def test_wipe_needs_confirmation_and_removes_only_a_room(crew):
 
     crew.write(USER, '[workflow]\nmemory_dir = "."')
     assert "nothing to wipe" in crew.refusal("room", "wipe", "src", "--yes")
+
+
+@pytest.mark.parametrize("space", ["\xa0", "  ", "\t"])
+def test_other_spaces_change_no_post_and_free_no_corrected_one(crew, space):
+    old = crew.json("room", "log", "crew", "Ship on Friday", "--type", "decision", "--by", "lead")["written"]["id"]
+    crew.run("room", "log", "crew", "Ship on Monday", "--supersedes", old)
+    before = crew.recall("ship", ranking="evidence")
+    front, _, posts = crew.read(LOG).partition("\n\n")
+
+    crew.write(LOG, f"{front}\n\n{posts.replace(' ', space)}")
+
+    assert [entry.id for entry in before.withheld] == [old]
+    assert crew.recall("ship", ranking="evidence") == before
