@@ -15,9 +15,10 @@ def draw(rows: Sequence[Row], scales: Sequence[Scale], file: Path) -> None:
         [row.ratio / target for row, target in judged],
         color=["#2a7f62" if row.ratio <= target else "#c0392b" for row, target in judged],
     )
-    targets.bar_label(bars, [f" {row.ratio:.2f}× of {target:g}×" for row, target in judged], fontsize=8)
+    labels = [f"{row.ratio:.2f}× of {target:g}×" for row, target in judged]
+    targets.bar_label(bars, labels, label_type="center", color="white", fontsize=9)
     targets.axvline(1, color="black", linewidth=1)
-    targets.set(title="Share of the target used", xlim=(0, 1.5))
+    targets.set(title="Share of the target used", xlim=(0, 1.25))
     series = [scale for scale in scales if scale.entries == scale.files * 500]
     for measure, label in (("build", "Full build"), ("edit", "Recall after an append"), ("cold", "Cold recall")):
         seconds = [getattr(scale, measure).seconds for scale in series]
