@@ -53,3 +53,10 @@ def matching_spans(text: str, terms: frozenset[str]) -> list[tuple[int, int]]:
         if not terms.isdisjoint(analyse(text[start:end]).split()):
             spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
     return spans
+
+
+def densest_start(text: str, spans: list[tuple[int, int]], width: int) -> int:
+    """Where `width` characters take in the most of `spans`, with a few words before the first of them."""
+    lead = width // 8
+    starts = [0, *(max(text.rfind(" ", 0, max(start - lead, 0)) + 1, start - 2 * lead) for start, _ in spans)]
+    return max(starts, key=lambda first: sum(first <= start and end <= first + width for start, end in spans))

@@ -41,8 +41,12 @@ def read_entries(file: SourceFile, warnings: list[str]) -> list[Entry]:
 
 def is_within(path: str, root: str) -> bool:
     """Whether `path` stays in `root` once its links are followed. `root` has none."""
-    real = os.path.realpath(path)
-    return real == root or real.startswith(root.rstrip(os.sep) + os.sep)
+    return is_inside(os.path.realpath(path), root)
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """By their spelling alone."""
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
 def is_markdown(name: str) -> bool:
@@ -51,7 +55,7 @@ def is_markdown(name: str) -> bool:
 
 def link_fault(path: str, real: str, root: str) -> str | None:
     """Why `path`, which resolves to `real`, must be neither read nor written. Links come with a clone."""
-    if real != root and not real.startswith(root.rstrip(os.sep) + os.sep):
+    if not is_inside(real, root):
         return "leads outside the project"
     if ".git" in real[len(root) :].lower().split(os.sep):
         return "leads into git's own folder"

@@ -5,6 +5,7 @@ import os
 import re
 from typing import NamedTuple
 
+from indexer.sources import is_inside
 from scanner.manifests import MANIFESTS, READERS
 from scanner.rules import rules_for, signs_of_kind
 
@@ -136,7 +137,3 @@ def is_loop(link: str) -> bool:
     except OSError as error:
         return error.errno == errno.ELOOP
     return is_inside(os.path.dirname(link), os.path.realpath(link))
-
-
-def is_inside(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.errors import MemError
+from indexer.sources import is_inside
 from scanner.activity import DAY, Thresholds, newest_file_time
 from scanner.cards import Card, path_hash
 from scanner.discovery import Checkouts, Discovery
 from scanner.edits import merge
-from scanner.folders import is_inside, is_project, list_folder
+from scanner.folders import is_project, list_folder
 from scanner.portfolio import Portfolio, Proposal
 from scanner.repository import AskGit
 from scanner.stack import stack_line

@@ -4,9 +4,10 @@ import os
 import stat
 
 from indexer.errors import MemError
+from indexer.sources import is_inside
 from indexer.storage import MIB, Signature, is_settled, read_bytes, signature
 from indexer.text import decode
-from scanner.folders import Listing, is_inside, list_folder
+from scanner.folders import Listing, list_folder
 
 MAX_MANIFEST_BYTES = MIB
 Signatures = dict[str, Signature | None]

@@ -22,7 +22,7 @@ from recall.formats import Json, counted, list_some
 from recall.search import engine
 from recall.search.portfolio import Portfolio
 from recall.search.request import Request, comma_separated
-from recall.search.results import Found, Hit, Withheld
+from recall.search.results import Found, Withheld
 from recall.upkeep import brief as briefing
 
 MAX_HITS = 50
@@ -133,21 +133,14 @@ def budget_warnings(budget: int) -> list[str]:
 def _hit_lines(view: View, found: Found) -> list[str]:
     own = view.corpus.find("id", [hit.id for hit in found.results])
     entries = {(entry.file, entry.line): entry for entry in own}
-    # Lexical ranking ignores evidence, but the reader must still see it.
-    standings = dict(zip(own, Ledger(view).standings(own), strict=True)) if found.ranking == "lexical" else {}
     lines = []
-    for hit in found.results:
+    for hit, status in zip(found.results, engine.statuses(view, found), strict=True):
         entry = entries.get((hit.source_file, hit.line))
-        status = standings[entry].status if entry in standings else _status_of(hit)
         owner = f", in {hit.project}" if hit.project else ""
         replaced = f", replaced by {list_some(hit.superseded_by)}" if hit.superseded_by else ""
         about = f"{hit.type}{_credit(entry)}{owner}, {clip(hit.source_file, 200)}:{hit.line}{replaced}"
         lines.append(line(f"[{status_word(status)}] {hit.id} ({about}) {excerpt(hit.ref, hit.text, found.query)}"))
     return lines
-
-
-def _status_of(hit: Hit) -> str:
-    return hit.evidence.status if hit.evidence else "superseded" if hit.superseded else "unverified"
 
 
 def _own_note_lines(caller: Caller, request: Request) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from indexer.analysis import analyse
-from indexer.passages import matching_spans
+from indexer.passages import densest_start, matching_spans
 from indexer.secrets import mask
 from indexer.text import clip, inert, one_line, well_formed
 from recall.entries.lines import flattened
@@ -79,7 +79,5 @@ def excerpt(title: str, text: str, query: str, tool: str = "show") -> str:
     if len(whole) <= _EXCERPT:
         return whole
     body = one_line(text.removeprefix(f"{title}\n"))
-    spans = matching_spans(body, frozenset(analyse(query).split()))
-    starts = [0, *(max(body.rfind(" ", 0, max(start - 60, 0)) + 1, start - 90) for start, _ in spans)]
-    at = max(starts, key=lambda first: sum(first <= start and end <= first + _EXCERPT for start, end in spans))
+    at = densest_start(body, matching_spans(body, frozenset(analyse(query).split())), _EXCERPT)
     return f"{clip(title, 280)}: {'…' * bool(at)}{clip(body[at:], _EXCERPT)} (cut; `{tool}` gives all)"

@@ -57,7 +57,7 @@ def post(project: Project, room: Room, text: str, kind: str = "", by: str = "", 
         body += "\n" * (body[-1:] not in ("", "\n")) + new.line() + "\n"
         whole = join_log(front or [f"room: {room.id}"], body.rstrip("\n") + "\n")
         rewrite_text(path, whole)
-    copies = "".join(line + "\n" for line in body.split("\n") if line.strip() == new.line())
+    copies = "".join(line + "\n" for line in body.split("\n") if one_line(line) == new.line())
     *_, (_, entry_id, _) = posts_in(room.id, copies)
     where = {"sourceFile": room.log, "line": whole.count("\n")}
     return {"id": entry_id, "room": room.id, "type": new.type or None, "by": new.by or None, **where}

@@ -30,6 +30,21 @@ def recall(view: View, request: Request) -> Found:
         return found
 
 
+def statuses(view: View, found: Found) -> list[str]:
+    """Each hit's evidence status. Lexical ranking ignores evidence, but whoever reads the hits should still see it."""
+    if found.ranking == "evidence" or not found.results:
+        return [hit.evidence.status for hit in found.results if hit.evidence]
+    from recall.evidence.ledger import Ledger
+
+    own = view.corpus.find("id", [hit.id for hit in found.results])
+    standings = zip(own, Ledger(view).standings(own), strict=True)
+    by_place = {(entry.file, entry.line): standing.status for entry, standing in standings}
+    return [
+        by_place.get((hit.source_file, hit.line), "superseded" if hit.superseded else "unverified")
+        for hit in found.results
+    ]
+
+
 def _answer(view: View, request: Request, kind: str) -> Found:
     search = _Search(view, request, kind)
     hits, withheld = search.weigh_evidence() if request.ranking == "evidence" else (search.mark_superseded(), [])

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from indexer.analysis import analyse
-from indexer.passages import matching_spans
+from indexer.passages import densest_start, matching_spans
 from indexer.text import clip, one_line, well_formed
 from recall.cli.bmad_flags import ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
@@ -61,7 +61,7 @@ def run(arguments: Arguments) -> Reply:
 
 def _lines(view: View, found: Found, types: tuple[str, ...] = ()) -> Iterator[Line]:
     terms = frozenset(analyse(found.query).split())
-    for hit, status in zip(found.results, _statuses(view, found), strict=True):
+    for hit, status in zip(found.results, engine.statuses(view, found), strict=True):
         # The status comes first, so that no title can pass for one.
         title = f"Event of {hit.date or 'no date'}" if hit.event else clip(one_line(hit.ref), 160)
         yield [status_label(status), " ", (title, "bold")]
@@ -86,24 +86,9 @@ def _lines(view: View, found: Found, types: tuple[str, ...] = ()) -> Iterator[Li
         yield f"and {len(found.withheld) - _WITHHELD_SHOWN} more. See them with: mem outcomes"
 
 
-def _statuses(view: View, found: Found) -> list[str]:
-    """Lexical ranking ignores evidence, but a person reading the hits should still see it."""
-    if found.ranking == "evidence" or not found.results:
-        return [hit.evidence.status for hit in found.results if hit.evidence]
-    from recall.evidence.ledger import Ledger
-
-    own = view.corpus.find("id", [hit.id for hit in found.results])
-    standings = zip(own, Ledger(view).standings(own), strict=True)
-    statuses = {(entry.file, entry.line): standing.status for entry, standing in standings}
-    return [
-        statuses.get((h.source_file, h.line), "superseded" if h.superseded else "unverified") for h in found.results
-    ]
-
-
 def _snippet(text: str, terms: frozenset[str]) -> Iterator[str | tuple[str, str]]:
     spans = matching_spans(text, terms)
-    starts = [0, *(max(text.rfind(" ", 0, max(start - 30, 0)) + 1, start - 60) for start, _ in spans)]
-    at = max(starts, key=lambda first: sum(first <= start and end <= first + _SNIPPET for start, end in spans))
+    at = densest_start(text, spans, _SNIPPET)
     stop = at + _SNIPPET
     yield "…" if at else ""
     for start, end in spans:
