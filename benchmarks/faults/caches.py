@@ -44,6 +44,7 @@ CACHES = {
     "evidence": Cache("projects/*/evidence"),
     "hashes": Cache("projects/*/hashes"),
     "symbols": Cache("projects/*/symbols/*"),
+    "holders": Cache("projects/*/holders"),
     "paths": Cache("projects/*/paths"),
     "nexus": Cache("projects/*/nexus/*"),
     "nexus receipts": Cache("projects/*/nexus-receipts"),
@@ -82,7 +83,7 @@ def damage_caches(trial: Trial, names: Collection[str], rounds: int, most_files:
 
 
 def _furnish(world: World, with_vectors: bool) -> None:
-    """A project that uses every cache: one receipt is current, one is stale, and one lesson names a removed file."""
+    """A project that uses every cache: one receipt's code has moved, one is stale, and a lesson names a lost file."""
     shutil.copytree(_EXAMPLE, world.project, dirs_exist_ok=True)
     world.put(".agents/memory/yard/lessons.md", _LESSONS)
     world.put("yard/crane.py", "def lift():\n    return 1\n")
@@ -97,6 +98,7 @@ def _furnish(world: World, with_vectors: bool) -> None:
     for entry, scope in (("lifts containers slowly", "yard/crane.py::lift"), ("needs its winches", "winches")):
         world.mem("prove", f"The harbour crane {entry}", "--scope", scope, command=("true",))
     world.put("winches/w7.txt", "worn\n")
+    (world.project / "yard/crane.py").rename(world.project / "yard/hoist.py")
     if with_vectors:
         world.mem("index", "--vectors")
     time.sleep(0.1)  # What has only just changed is not cached.
