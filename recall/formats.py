@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from indexer.errors import MemError
@@ -42,14 +42,14 @@ def parse_object(text: str, name: str) -> Json:
     return value
 
 
-def parse_toml(text: str, name: str) -> Json:
+def parse_toml(text: str, name: str, *, parse_float: Callable[[str], Any] = float) -> Json:
     import tomllib
 
     # The parser's time and memory grow with the square of a dotted key's length.
     if text.count(".") >= MAX_NESTING and re.search(_LONG_DOTTED_KEY, text):
         raise _too_deep(name)
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(text, parse_float=parse_float)
     except RecursionError:
         raise _too_deep(name) from None
     except ValueError as error:

@@ -14,7 +14,7 @@ import tomlkit
 from indexer.errors import MemError
 from recall.clients.catalog import Client
 from recall.clients.launcher import our_servers, server_to_write
-from recall.formats import Json
+from recall.formats import Json, parse_toml
 
 # Codex starts a server with few variables. Without these, its mem would use other folders than the user's.
 VARIABLES = ["MEM_HOME", "MEM_CACHE_DIR", "XDG_CACHE_HOME", "XDG_STATE_HOME", "HF_HOME"]
@@ -97,11 +97,7 @@ class TomlSettings:
         return text
 
     def _parse(self, text: str) -> Json:
-        try:
-            return tomllib.loads(text, parse_float=str)  # As floats, two `nan` would differ.
-        except (ValueError, RecursionError) as error:
-            cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-            raise MemError(f"{self._name} is not valid TOML: {cause}.", "Correct it in an editor.") from error
+        return parse_toml(text, self._name, parse_float=str)  # As floats, two `nan` would differ.
 
     def _too_unusual(self) -> MemError:
         return MemError(

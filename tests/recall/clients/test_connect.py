@@ -195,6 +195,7 @@ def test_a_users_own_way_to_start_mem_is_neither_doubled_nor_rewritten(project):
         ("claude-code", f"{CLAUDE}/inside", "", "not a regular file"),
         ("claude-code", ".mcp.json", '{"mcpServers": {"mem": {"command": "other"}}}', "server named mem"),
         ("codex", CODEX, "[a]\n[a]\n", "not valid TOML"),
+        ("codex", CODEX, "a." * 100 + "a = 1", "nested deeper than the limit of 64 levels"),
         ("codex", CODEX, "mcp_servers = 3\n", "must be a table"),
     ],
     ids=lambda value: str(value)[:30],
