@@ -8,7 +8,6 @@ import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -17,6 +16,7 @@ from unittest.mock import patch
 
 from rank_bm25 import BM25Okapi
 
+from benchmarks.running import check_plot, exit_status
 from indexer.errors import MemError
 from indexer.markdown import inert_body
 from indexer.storage import write_atomic
@@ -238,11 +238,7 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("--sets", nargs="+", metavar="NAME", default=[""], help="only sets whose names start so")
     parser.add_argument("--work", type=Path, metavar="DIR", help="keep the projects and their indexes here")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
-    try:
-        return _run(parser.parse_args(words))
-    except MemError as error:
-        print(f"{error.cause}\n{error.remedy}", file=sys.stderr)
-        return 1
+    return exit_status(lambda: _run(parser.parse_args(words)))
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -250,10 +246,7 @@ def _run(arguments: argparse.Namespace) -> int:
     for start in arguments.sets:
         if not any(folder.name.startswith(start) for folder in folders):
             raise MemError(f"There is no {start}*/corpus.jsonl in {arguments.folder}.", "See docs/quality.md.")
-    if arguments.plot and not find_spec("matplotlib"):
-        raise MemError("A plot needs matplotlib.", "Install it: pip install -e '.[bench]'")
-    if arguments.plot and not (arguments.plot.parent.is_dir() and arguments.plot.suffix in (".png", ".svg")):
-        raise MemError(f"Cannot draw {arguments.plot}.", "Name a .png or .svg file in a folder that exists.")
+    check_plot(arguments.plot)
     if arguments.work and arguments.work.is_file():
         raise MemError(f"{arguments.work} is a file.", "Give --work a folder.")
 

@@ -7,11 +7,11 @@ import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.lifetime.replay import TIMEOUT, Fix, History, replay
 from benchmarks.lifetime.report import misjudged, tables
+from benchmarks.running import check_plot, exit_status
 from indexer.errors import MemError
 from recall.evidence.runner import run_command
 
@@ -26,22 +26,16 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("--horizon", type=_positive, default=30, help="commits to follow a fix for (default: 30)")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write what became of each receipt")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
-    try:
-        return _run(parser.parse_args(words))
-    except MemError as error:
-        print(f"{error.cause}\n{error.remedy}", file=sys.stderr)
-        return 1
+    return exit_status(lambda: _run(parser.parse_args(words)))
 
 
 def _run(arguments: argparse.Namespace) -> int:
     python = os.path.abspath(shutil.which(arguments.python) or arguments.python)
     if run_command([python, "-c", "import pytest"], Path.cwd(), TIMEOUT).status != "passed":
         raise MemError(f"{arguments.python} cannot run pytest.", "Give one that can with --python.")
-    if arguments.plot and not find_spec("matplotlib"):
-        raise MemError("A plot needs matplotlib.", "Install it: pip install -e '.[bench]'")
-    for file in filter(None, (arguments.json, arguments.plot)):
-        if not file.parent.is_dir():
-            raise MemError(f"There is no folder for {file}.", "Make it first.")
+    check_plot(arguments.plot)
+    if arguments.json and not arguments.json.parent.is_dir():
+        raise MemError(f"There is no folder for {arguments.json}.", "Make it first.")
 
     histories = [
         history
