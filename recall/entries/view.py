@@ -41,8 +41,9 @@ class View(NamedTuple):
             return found[0]
         if found:
             raise MemError(f"{reference!r} fits {len(found)} entries.", f"Use one of their ids: {_named(found[:5])}")
-        near = [scored.entry for scored in Query(reference, [self.corpus]).search(self.corpus, 20)]
-        near = [entry for entry in near if set(analyse(reference).split()) <= set(analyse(entry.title).split())]
+        query = Query(reference, [self.corpus])
+        matches = (scored.entry for scored in query.search(self.corpus, 20))
+        near = [entry for entry in matches if set(analyse(entry.title).split()).issuperset(query.terms)]
         remedy = f"Near ones: {_named(near[:3])}" if near else "Find its id with: mem recall WORDS"
         raise MemError(f"No entry has the id or heading {clip(reference, 200)!r}.", remedy)
 

@@ -9,7 +9,7 @@ from recall.evidence.targets import OWN
 from recall.project.root import Project
 
 MAX_SOURCE_BYTES = 8 * MIB
-_CACHE_VERSION = 3
+OUTLINE_VERSION = 3
 
 Outline = dict[str, tuple[str, str, str]]
 
@@ -49,7 +49,7 @@ class Outlines:
         from recall.evidence.symbols.outline import outline
 
         parsed = outline(as_utf8(data), language)
-        save_cached(self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION, parsed)
+        save_cached(self._project.cache / "symbols" / _name(path, content_hash), OUTLINE_VERSION, parsed)
         return parsed
 
     def without_prose(self, path: str, data: bytes) -> Outline:
@@ -63,7 +63,7 @@ class Outlines:
         if language_of(path) is None:
             return {}
         cached: Outline | None = load_cached(
-            self._project.cache / "symbols" / _name(path, content_hash), _CACHE_VERSION
+            self._project.cache / "symbols" / _name(path, content_hash), OUTLINE_VERSION
         )
         return cached
 

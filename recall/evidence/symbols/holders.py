@@ -8,12 +8,12 @@ from contextlib import suppress
 
 from indexer.errors import MemError
 from indexer.storage import Signature, is_settled, load_cached, read_bytes, save_cached, signature
-from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, as_utf8
+from recall.evidence.symbols.cache import MAX_SOURCE_BYTES, OUTLINE_VERSION, as_utf8
 from recall.evidence.symbols.languages import language_of
 from recall.evidence.targets import OWN
 from recall.project.root import Project
 
-_CACHE_VERSION = 1
+_CACHE_VERSION = (1, OUTLINE_VERSION)  # What counts as a symbol decides who holds one.
 _KEPT_SYMBOLS = 5000
 # After a keyword or odd spacing, or before the rest of an assignment. Most mentions of a name like `get` are neither.
 _PYTHON_DEFINITION = (
