@@ -19,6 +19,7 @@ lint: $(VENV)/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Writes docs/commands.md, and adds what is new to the snapshot of the public surface.
 surface: $(VENV)/dev

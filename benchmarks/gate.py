@@ -8,10 +8,10 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from benchmarks.quality import RetrievalSet, read_set, write_project
-from recall.agents.gate import Gate
-from recall.agents.hook_context import CONSIDERED, MAX_ENTRIES
 from recall.entries.view import open_view
+from recall.hooks.context import CONSIDERED, MAX_ENTRIES
 from recall.project.root import Project
+from recall.search.gate import Gate
 
 
 def measure(memory: RetrievalSet, sets: list[RetrievalSet], root: Path) -> tuple[list[bool], dict[str, list[bool]]]:

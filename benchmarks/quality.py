@@ -17,10 +17,10 @@ from unittest.mock import patch
 from rank_bm25 import BM25Okapi
 
 from benchmarks.running import check_plot, exit_status
-from indexer.errors import MemError
+from indexer.base.errors import MemError
+from indexer.base.storage import write_atomic
+from indexer.base.text import one_line
 from indexer.markdown import inert_body
-from indexer.storage import write_atomic
-from indexer.text import one_line
 from recall import Memory
 from recall.project.root import MEMORY
 from recall.project.settings import SETTINGS, VERSION

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 
 
 def exit_status(run: Callable[[], int]) -> int:

@@ -5,8 +5,8 @@ from collections import Counter
 from hashlib import sha256
 from typing import NamedTuple
 
+from indexer.base.text import clip
 from indexer.secrets import find_secret, mask
-from indexer.text import clip
 
 ID_LENGTH = 12
 _ID = re.compile(r"[0-9a-f]{12}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 
 MASK = "[masked]"
 

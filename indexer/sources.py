@@ -5,10 +5,10 @@ import os
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from indexer.base.errors import MemError, describe
+from indexer.base.storage import Signature, read_bytes, signature
+from indexer.base.text import decode, well_formed
 from indexer.entries import Entry
-from indexer.errors import MemError, describe
-from indexer.storage import Signature, read_bytes, signature
-from indexer.text import decode, well_formed
 
 # Takes a file's label and text, and a list to add warnings to.
 Reader = Callable[[str, str, list[str]], list[Entry]]

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from indexer.errors import MemError
-    from recall.memory import Memory
+    from indexer.base.errors import MemError
+    from recall.memory.core import Memory
     from recall.search.results import Evidence, Found, Hit, Indexed, Withheld
 
 __all__ = ["Evidence", "Found", "Hit", "Indexed", "MemError", "Memory", "Withheld"]
 
 # Every command imports this package, so it loads nothing until a name is used.
-_HOMES = {"MemError": "indexer.errors", "Memory": "recall.memory"}
+_HOMES = {"MemError": "indexer.base.errors", "Memory": "recall.memory.core"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import MemError, describe
-from indexer.storage import MIB, read_bytes
-from indexer.text import decode
+from indexer.base.errors import MemError, describe
+from indexer.base.storage import MIB, read_bytes
+from indexer.base.text import decode
 
 CARDS = "projects"
 VERSION = 1

@@ -2,8 +2,8 @@
 
 import re
 
+from indexer.base.text import clip, one_line, well_formed
 from indexer.secrets import mask
-from indexer.text import clip, one_line, well_formed
 
 MAX_DESCRIPTION = 200
 _README_START = 12_000

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.errors import describe
+from indexer.base.errors import describe
+from indexer.base.storage import load_cached, save_cached
 from indexer.sources import is_inside
-from indexer.storage import load_cached, save_cached
 from scanner.folders import READMES, Listing, is_home, is_loop, is_passed_over, is_project
 from scanner.manifests import MANIFESTS
 from scanner.repository import AskGit

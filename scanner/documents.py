@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from indexer.errors import MemError
-from indexer.text import clip, one_line
+from indexer.base.errors import MemError
+from indexer.base.text import clip, one_line
 
 MAX_NESTING = 64
 MAX_ALIASES = 1000

@@ -9,8 +9,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from indexer.errors import MemError
-from indexer.storage import MIB, read_bytes
+from indexer.base.errors import MemError
+from indexer.base.storage import MIB, read_bytes
 
 _HEAD_BYTES = 8192
 _INDEX_START = b"\xfftOc\0\0\0\2"

@@ -7,11 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import MemError
-from indexer.lock import locked
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
+from indexer.base.storage import (
+    Signature,
+    is_settled,
+    make_folder,
+    read_text,
+    remove_drafts,
+    signatures_in,
+    write_atomic,
+)
+from indexer.base.text import CONTROLS, one_line
 from indexer.secrets import mask, refuse_secrets
-from indexer.storage import Signature, is_settled, make_folder, read_text, remove_drafts, signatures_in, write_atomic
-from indexer.text import CONTROLS, one_line
 from scanner.cards import CARDS, Card, path_hash, read_cards, render_card
 from scanner.edits import Edits, merge
 

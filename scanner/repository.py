@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
+from indexer.base.storage import MAX_FILE_BYTES
 from indexer.secrets import mask
-from indexer.storage import MAX_FILE_BYTES
 from scanner.git_objects import read_commit
 from scanner.watch import Watch
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from indexer.sources import is_inside
 from scanner.activity import DAY, Thresholds, newest_file_time
 from scanner.cards import Card, path_hash

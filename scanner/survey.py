@@ -6,7 +6,7 @@ from collections import deque
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from indexer.errors import MemError, describe
+from indexer.base.errors import MemError, describe
 from indexer.secrets import mask
 from scanner import repository
 from scanner.description import describe_from_readme, tidy_description

@@ -3,10 +3,10 @@
 import os
 import stat
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
+from indexer.base.storage import MIB, Signature, is_settled, read_bytes, signature
+from indexer.base.text import decode
 from indexer.sources import is_inside
-from indexer.storage import MIB, Signature, is_settled, read_bytes, signature
-from indexer.text import decode
 from scanner.folders import Listing, list_folder
 
 MAX_MANIFEST_BYTES = MIB

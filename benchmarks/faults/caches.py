@@ -13,8 +13,8 @@ from benchmarks.faults.children import in_child
 from benchmarks.faults.trial import Trial
 from benchmarks.faults.world import World
 from recall import Memory
-from recall.agents.hooks import answer_hook
-from recall.formats import camel_cased
+from recall.cli.json_form import camel_cased
+from recall.hooks.answer import answer_hook
 
 _EXAMPLE = Path(__file__).parents[2] / "fixtures/bmad-plus/project"
 # Damage within a clock tick of a write leaves the file's times as they were, and tantivy may still be opening it.

@@ -12,8 +12,8 @@ from pathlib import Path
 from benchmarks.lifetime.replay import TIMEOUT, Fix, History, replay
 from benchmarks.lifetime.report import misjudged, tables
 from benchmarks.running import check_plot, exit_status
-from indexer.errors import MemError
-from recall.evidence.runner import run_command
+from indexer.base.errors import MemError
+from recall.proving.runner import run_command
 
 
 def main(words: Sequence[str] | None = None) -> int:

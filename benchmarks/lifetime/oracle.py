@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from recall.evidence.targets import join_target, split_target
+from recall.code.targets import join_target, split_target
 
 
 def fingerprints(root: Path, guards: Sequence[str]) -> dict[str, str]:

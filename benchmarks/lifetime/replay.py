@@ -9,19 +9,19 @@ from pathlib import Path
 from benchmarks.lifetime.measures import FIXES, TITLES, MainLine, is_called_a_fix
 from benchmarks.lifetime.oracle import fingerprints, unchanged_guards
 from benchmarks.lifetime.scratch import Scratch, scratch_copy
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from recall import Memory
+from recall.code.targets import is_test_file, split_target
 from recall.entries.view import open_view
-from recall.evidence.attempts import AttemptFailedError
-from recall.evidence.checks import fill_placeholders
 from recall.evidence.ledger import Ledger
-from recall.evidence.planning import plan_task
-from recall.evidence.receipts import prove
-from recall.evidence.recheck import Recheck
-from recall.evidence.runner import run_command
-from recall.evidence.targets import is_test_file, split_target
-from recall.evidence.trust import typed_check
 from recall.project.root import Project
+from recall.proving.attempts import AttemptFailedError
+from recall.proving.checks import fill_placeholders
+from recall.proving.planning import plan_task
+from recall.proving.receipts import prove
+from recall.proving.recheck import Recheck
+from recall.proving.runner import run_command
+from recall.proving.trust import typed_check
 
 MAX_SOURCE_FILES = 3  # More is a merged branch or a sweep, not one fix.
 TIMEOUT = 60

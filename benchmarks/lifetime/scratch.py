@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from recall.project.git import git, git_bytes
 from recall.project.root import MEMORY
 

@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 from recall import Memory
-from recall.bmad.javascript import json_hash, sections, stringify
-from recall.bmad.nexus import Nexus
+from recall.code.checkout import Checkout
 from recall.entries.view import open_view
-from recall.evidence.checkout import Checkout
-from recall.evidence.receipts import describe_entry
 from recall.evidence.records import Records
 from recall.project.root import Project
+from recall.proving.receipts import describe_entry
+from recall.stores.bmad.javascript import json_hash, sections, stringify
+from recall.stores.bmad.nexus import Nexus
 
 _FIXTURE = Path(__file__).parents[2] / "fixtures/bmad-plus/project"
 _FUNCTIONS_A_FILE = 10

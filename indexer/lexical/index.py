@@ -7,8 +7,8 @@ from pathlib import Path
 
 import tantivy
 
+from indexer.base.errors import BusyError, MemError, describe
 from indexer.corpus import Progress
-from indexer.errors import BusyError, MemError, describe
 from indexer.lexical.documents import build_schema
 from indexer.lexical.manifest import Manifest, load_manifest, save_manifest
 from indexer.lexical.snapshot import Snapshot
@@ -42,7 +42,7 @@ class LexicalIndex:
         with self._threads:
             if not rebuild and (snapshot := self._current(files)):
                 return snapshot
-            from indexer.lock import locked
+            from indexer.base.lock import locked
 
             with locked(self.folder, timeout=0.05 if hurried else 900, private=True):
                 try:

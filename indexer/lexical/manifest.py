@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import Stemmer
 
+from indexer.base.storage import Signature, load_cached, save_cached, signature
 from indexer.sources import SourceFile
-from indexer.storage import Signature, load_cached, save_cached, signature
 
 # Raise the number whenever cutting, masking, analysis or the schema changes. Old indexes are then rebuilt.
 INDEX_VERSION = (7, Stemmer.version())

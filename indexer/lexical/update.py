@@ -5,15 +5,15 @@ from functools import cached_property
 
 import tantivy
 
+from indexer.base.errors import MemError
+from indexer.base.storage import is_settled
 from indexer.corpus import Progress
 from indexer.entries import Entry, digest
-from indexer.errors import MemError
 from indexer.lexical.documents import fingerprint, to_document
 from indexer.lexical.manifest import FileState, Manifest, list_parts
 from indexer.lexical.snapshot import Snapshot
 from indexer.passages import analyse_entry, analysed_parts
 from indexer.sources import SourceFile, skipped
-from indexer.storage import is_settled
 
 _WRITER_BYTES = 96_000_000
 

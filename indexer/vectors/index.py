@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import apsw
 
+from indexer.base.errors import BusyError, MemError, describe
+from indexer.base.storage import Signature, load_cached, make_folder, save_cached, signature
 from indexer.corpus import Progress
-from indexer.errors import BusyError, MemError, describe
 from indexer.lexical.manifest import INDEX_VERSION as CUTTING_VERSION
 from indexer.lexical.snapshot import Snapshot
-from indexer.storage import Signature, load_cached, make_folder, save_cached, signature
 from indexer.vectors.models import INDEX_AGAIN, Embedder
 from indexer.vectors.noise import DECOYS
 from indexer.vectors.store import VERSION, Store
@@ -37,7 +37,7 @@ class VectorIndex:
 
     def build(self, snapshot: Snapshot, *, rebuild: bool = False, progress: Progress | None = None) -> int:
         """Embed every passage that waits, and return how many that was. Other models' vectors are deleted."""
-        from indexer.lock import locked
+        from indexer.base.lock import locked
 
         def embed_all(store: Store) -> int:
             store.check()

@@ -9,8 +9,8 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from indexer.errors import MemError, describe
-from indexer.text import clip, one_line
+from indexer.base.errors import MemError, describe
+from indexer.base.text import clip, one_line
 
 if TYPE_CHECKING:
     import numpy

@@ -11,7 +11,7 @@ import numpy
 import onnxruntime
 import tokenizers
 
-from indexer.storage import load_cached, read_bytes, save_cached, write_atomic
+from indexer.base.storage import load_cached, read_bytes, save_cached, write_atomic
 from indexer.vectors.models import Model
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class OnnxEmbedder:
 
 
 def fetch_onnx(name: str, cache: Path) -> OnnxEmbedder:
-    from indexer.lock import locked
+    from indexer.base.lock import locked
 
     model = Model(name, str(cache / f"{name.replace('/', '--')}-{_VERSION}"), "")
     with locked(Path(model.folder), timeout=900, private=True):

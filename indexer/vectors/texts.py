@@ -2,9 +2,9 @@
 
 from hashlib import blake2b
 
+from indexer.base.text import clip, well_formed
 from indexer.entries import Entry
 from indexer.passages import split_passages
-from indexer.text import clip, well_formed
 
 _MAX_TITLE = 200
 

@@ -12,7 +12,7 @@ from huggingface_hub import try_to_load_from_cache
 from sentence_transformers import SentenceTransformer
 from transformers.utils import logging
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from indexer.vectors.models import Model
 
 if TYPE_CHECKING:

@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.data import parse_object, pretty_json
+from indexer.base.errors import MemError
+from indexer.base.storage import read_text, write_new
 from indexer.sources import is_within
-from indexer.storage import read_text, write_new
-from recall.formats import parse_object, pretty_json, timestamp
 from recall.project.root import MEMORY, Project
 from recall.project.state import editing_state, read_state
+from recall.project.times import timestamp
 
 LINK = f"{MEMORY}/.brain-link"
 _USUAL_PLACES = (".bmad-plus/brain", "_brain", ".claude/memory")
@@ -55,7 +56,7 @@ def pause_notices(project: Project) -> list[str]:
 
 def link_brain(project: Project, chosen: str | None = None) -> Linked:
     """Link to the brain that is there, changing nothing in it, or else create one."""
-    from indexer.lock import locked
+    from indexer.base.lock import locked
     from recall.entries.templates import prepare_for_git
 
     folder = _real(chosen) if chosen else _find_brain(project)

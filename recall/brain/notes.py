@@ -13,16 +13,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from indexer.base.data import parse_object
+from indexer.base.errors import MemError, describe
+from indexer.base.storage import MIB, read_bytes, remove_drafts, write_atomic, write_new
+from indexer.base.text import well_formed
 from indexer.entries import Entry, digest, short_id
-from indexer.errors import MemError, describe
 from indexer.secrets import mask, refuse_secrets
 from indexer.sources import SourceFile, find_files
-from indexer.storage import MIB, read_bytes, remove_drafts, write_atomic, write_new
-from indexer.text import well_formed
 from recall.brain.location import PAUSE_FILE, PAUSED, notes_folder
-from recall.budget import Part
-from recall.formats import check_version, fits, parse_object, timestamp
+from recall.project.budget import Part
 from recall.project.root import Project, is_absolute
+from recall.project.shapes import check_version, fits
+from recall.project.times import timestamp
 
 VERSION = 1
 MAX_BYTES = 65_536
@@ -122,7 +124,7 @@ class Notes:
             yield from find_files(str(file), file.as_posix(), str(self._folder.resolve()), _note_entries, warnings)
 
     def _add(self, path: str, text: str | None, expected: int | None) -> Revision:
-        from indexer.lock import locked
+        from indexer.base.lock import locked
 
         with locked(self._folder, private=True):
             files = _numbered(self._place(path))

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from indexer.secrets import MASK
 from indexer.sources import SourceFile, find_files
 from recall.brain.location import brain_folder
 from recall.entries.catalog import FILE_BY_TYPE, read_markdown
-from recall.entries.remember import Remembered, Shelf, remember
+from recall.entries.remember import Destination, Remembered, remember
 from recall.entries.view import View, view_of_files
 from recall.project.root import Project
 
@@ -23,11 +23,11 @@ def brain_files(brain: Path, warnings: list[str], *, any_name: bool = True) -> I
         yield from find_files(str(brain / name), (brain / name).as_posix(), str(brain), read_markdown, warnings)
 
 
-def brain_shelf(project: Project) -> Shelf:
+def brain_destination(project: Project) -> Destination:
     brain, warnings = brain_folder(project), list[str]()
     view = view_of_files(project, "brain", list(brain_files(brain, warnings)), warnings)
     folder = brain / "memory" if (brain / "memory").is_dir() else brain
-    return Shelf(view, folder, folder.as_posix(), is_private=True)
+    return Destination(view, folder, folder.as_posix(), is_private=True)
 
 
 def promote(view: View, reference: str) -> Remembered:
@@ -39,4 +39,4 @@ def promote(view: View, reference: str) -> Remembered:
     entry_type = entry.type if entry.type in FILE_BY_TYPE else "lesson"
     body = entry.text.removeprefix(f"{entry.title}\n") if entry.text != entry.title else ""
     origin = f"{view.project.root.name}, {entry.file}, entry {entry.id}"
-    return remember(brain_shelf(view.project), entry_type, entry.title, body, [("Origin", origin)])
+    return remember(brain_destination(view.project), entry_type, entry.title, body, [("Origin", origin)])

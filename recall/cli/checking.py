@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from recall.cli.parser import Arguments, Parser, UsageError
 from recall.cli.reply import tell
-from recall.evidence.attempts import LOCAL_RUN, AttemptFailedError, Task
-from recall.evidence.checks import DEFAULT_TIMEOUT
-from recall.evidence.planning import plan_task
-from recall.evidence.trust import chosen_check, typed_check
+from recall.proving.attempts import LOCAL_RUN, AttemptFailedError, Task
+from recall.proving.checks import DEFAULT_TIMEOUT
+from recall.proving.planning import plan_task
+from recall.proving.trust import chosen_check, typed_check
 
 
 def add_check_flags(parser: Parser, subject: str) -> None:

@@ -4,12 +4,12 @@ import os
 import sys
 from importlib import import_module
 
-from indexer.errors import MemError, describe
-from indexer.text import well_formed
+from indexer.base.errors import MemError, describe
+from indexer.base.text import well_formed
 from recall.cli.parser import Parser, UsageError
 from recall.cli.reply import OutputError, Reply, emit, print_failure, print_reply, use_utf8
 from recall.cli.table import COMMANDS, overview, unknown_command
-from recall.version import VERSION
+from recall.project.version import VERSION
 
 
 def dispatch(words: list[str]) -> int:

@@ -6,9 +6,9 @@ import signal
 import sys
 from itertools import pairwise
 
-from indexer.storage import MIB
-from indexer.text import decode
-from recall.formats import parse_object
+from indexer.base.data import parse_object
+from indexer.base.storage import MIB
+from indexer.base.text import decode
 
 _DEADLINE_SECONDS = 3
 _MAX_INPUT = 16 * MIB
@@ -27,7 +27,7 @@ def run_hook(words: list[str]) -> int:
 
 
 def _answer(words: list[str]) -> None:
-    from recall.agents.hooks import EVENTS, answer_hook
+    from recall.hooks.answer import EVENTS, answer_hook
 
     event = next((word for word in words if word in EVENTS), None)
     if event is None:

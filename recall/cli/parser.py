@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 
 if TYPE_CHECKING:
     from recall.cli.reply import Reply
@@ -107,7 +107,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def read_standard_input(limit: int) -> str:
-    from indexer.text import decode
+    from indexer.base.text import decode
 
     if sys.stdin is None or sys.stdin.isatty():
         print("Type the text, then press Ctrl-D on a line of its own.", file=sys.stderr)

@@ -5,10 +5,11 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
+from indexer.base.data import Json
+from indexer.base.text import inert, one_line
 from indexer.secrets import mask
-from indexer.text import inert, one_line
 from recall.cli.reply import Line
-from recall.formats import Json, counted
+from recall.project.wording import counted
 from scanner.cards import STATUSES, Card
 from scanner.portfolio import standing
 

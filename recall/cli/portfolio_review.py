@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from shutil import get_terminal_size
 from textwrap import wrap
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
+from indexer.base.text import one_line, well_formed
 from indexer.secrets import mask
-from indexer.text import one_line, well_formed
 from recall.cli.portfolio import status_piece
 from recall.cli.prompts import ask
 from recall.cli.reply import tell
-from recall.formats import list_some
+from recall.project.wording import list_some
 from scanner.cards import STATUSES, Card
 from scanner.portfolio import Proposal
 from scanner.stack import GROUPS

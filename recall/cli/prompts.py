@@ -2,7 +2,7 @@
 
 import sys
 
-from indexer.text import inert
+from indexer.base.text import inert
 from recall.cli.parser import Arguments
 
 

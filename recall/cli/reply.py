@@ -7,9 +7,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TextIO
 
-from indexer.errors import MemError, describe
-from indexer.text import CONTROLS, inert
-from recall.formats import Json, camel_cased, pretty_json
+from indexer.base.data import Json, pretty_json
+from indexer.base.errors import MemError, describe
+from indexer.base.text import CONTROLS, inert
+from recall.cli.json_form import camel_cased
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36", "match": "1;33"}
 

@@ -7,10 +7,10 @@ from recall.cli.parser import Arguments
 from recall.cli.progress import ProgressBar
 from recall.cli.reply import Line, Reply
 from recall.entries.view import View, open_view
-from recall.formats import list_some
+from recall.project.wording import list_some
 
 if TYPE_CHECKING:
-    from recall.budget import Briefing
+    from recall.project.budget import Briefing
 
 _STATUS_STYLES = {"accepted-current": ("verified", "green"), "unverified": ("unverified", "dim")}
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from recall.formats import Json
+from indexer.base.data import Json
 
 
 class Hook(NamedTuple):

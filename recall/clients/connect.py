@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
-from indexer.errors import MemError
-from indexer.lock import locked
+from indexer.base.data import Json
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
 from recall.clients.catalog import CLIENTS, Client
 from recall.clients.files import SettingsFile, store_all
 from recall.clients.json_settings import JsonSettings
 from recall.clients.launcher import find_launcher, launcher_warnings
 from recall.clients.toml_settings import TomlSettings
-from recall.formats import Json
 from recall.project.root import Project
 from recall.project.state import editing_state, read_state
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from recall.clients.jsonc import Node, parse
 
 Place = tuple[str | int, ...]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from indexer.errors import MemError, describe
+from indexer.base.errors import MemError, describe
+from indexer.base.storage import MIB, read_bytes, remove_drafts, write_atomic
+from indexer.base.text import decode
 from indexer.secrets import mask
-from indexer.storage import MIB, read_bytes, remove_drafts, write_atomic
-from indexer.text import decode
 from recall.project.root import Project
 
 MAX_SETTINGS_BYTES = 4 * MIB

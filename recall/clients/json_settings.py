@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from indexer.errors import MemError
+from indexer.base.data import Json
+from indexer.base.errors import MemError
 from recall.clients.catalog import Client
 from recall.clients.document import Document, Place
 from recall.clients.jsonc import parse
 from recall.clients.launcher import hook_kind, hook_tail, our_servers, server_to_write, shell_words
-from recall.formats import Json
 
 
 class JsonSettings:

@@ -8,9 +8,9 @@ import sys
 import sysconfig
 from collections.abc import Sequence
 
-from indexer.errors import MemError
+from indexer.base.data import Json
+from indexer.base.errors import MemError
 from recall.clients.catalog import Client
-from recall.formats import Json
 
 SERVER_NAME = "mem"
 _AS_MODULE = ["-P", "-m", "recall"]  # Without -P, a project's own `recall` would be imported.

@@ -11,10 +11,10 @@ from typing import Any
 
 import tomlkit
 
-from indexer.errors import MemError
+from indexer.base.data import Json, parse_toml
+from indexer.base.errors import MemError
 from recall.clients.catalog import Client
 from recall.clients.launcher import our_servers, server_to_write
-from recall.formats import Json, parse_toml
 
 # Codex starts a server with few variables. Without these, its mem would use other folders than the user's.
 VARIABLES = ["MEM_HOME", "MEM_CACHE_DIR", "XDG_CACHE_HOME", "XDG_STATE_HOME", "HF_HOME"]

@@ -3,16 +3,16 @@
 import os
 from collections.abc import Iterable
 
+from indexer.base.errors import MemError
 from indexer.entries import Entry, markdown_entries
-from indexer.errors import MemError
 from indexer.sources import SourceFile, find_files, is_markdown
-from recall.bmad.files import JOURNAL
 from recall.entries.supersession import UPKEEP
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path, is_under
 from recall.project.settings import SETTINGS, listed_sources, read_settings
 from recall.project.state import read_state
-from recall.rooms.config import Rooms
-from recall.rooms.files import room_files
+from recall.stores.bmad.files import JOURNAL
+from recall.stores.rooms.config import Rooms
+from recall.stores.rooms.files import room_files
 
 FILE_BY_TYPE = {"decision": "decisions.md", "lesson": "lessons.md", "pattern": "patterns.md"}
 UPKEEP_FILE = "upkeep.md"
@@ -68,7 +68,7 @@ def _with_rooms(project: Project, files: Iterable[SourceFile], warnings: list[st
 
 
 def _read_journal(label: str, text: str, warnings: list[str]) -> list[Entry]:
-    from recall.bmad.journal import read_journal
+    from recall.stores.bmad.journal import read_journal
 
     return read_journal(label, text, warnings)
 

@@ -5,8 +5,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from indexer.lock import locked
-from indexer.storage import make_folder, write_new
+from indexer.base.lock import locked
+from indexer.base.storage import make_folder, write_new
 from recall.entries import templates
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.sources import list_sources

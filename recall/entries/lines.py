@@ -1,7 +1,7 @@
 """An entry on one line, for a briefing or an agent."""
 
+from indexer.base.text import clip, one_line
 from indexer.entries import Entry
-from indexer.text import clip, one_line
 
 _LONGEST_TEXT = 2000
 

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
+from indexer.base.storage import append_text, read_text
+from indexer.base.text import one_line, unify_newlines, well_formed
 from indexer.entries import ID_LENGTH, Entry
-from indexer.errors import MemError
-from indexer.lock import locked
 from indexer.markdown import inert_body
 from indexer.secrets import refuse_secrets
-from indexer.storage import append_text, read_text
-from indexer.text import one_line, unify_newlines, well_formed
-from recall.bmad.files import limit_warnings
 from recall.entries.catalog import FILE_BY_TYPE, read_markdown
 from recall.entries.similarity import similar_entries, wording
 from recall.entries.supersession import link_to, successors
 from recall.entries.templates import HEADERS, prepare_for_git
 from recall.entries.view import View, undated
-from recall.formats import today
 from recall.project.root import MEMORY, Project
+from recall.project.times import today
+from recall.stores.bmad.files import is_named_by_a_receipt, limit_warnings
 
 MAX_TITLE = 280
 MAX_ENTRY = 100_000
@@ -49,7 +49,7 @@ def summarise(entry: Entry) -> EntrySummary:
     return EntrySummary(entry.id, entry.type, entry.title, entry.file, entry.line, entry.end_line)
 
 
-class Shelf(NamedTuple):
+class Destination(NamedTuple):
     """Where entries are written: a project's memory, or the brain."""
 
     view: View
@@ -61,12 +61,12 @@ class Shelf(NamedTuple):
         return (self.folder / name).resolve() if self.is_private else self.view.project.path(f"{self.label}/{name}")
 
 
-def project_shelf(view: View) -> Shelf:
-    return Shelf(view, view.project.path(MEMORY), MEMORY)
+def project_destination(view: View) -> Destination:
+    return Destination(view, view.project.path(MEMORY), MEMORY)
 
 
 def remember(
-    shelf: Shelf,
+    destination: Destination,
     entry_type: str,
     title: str,
     body: str = "",
@@ -75,13 +75,13 @@ def remember(
 ) -> Remembered:
     if entry_type not in FILE_BY_TYPE:
         raise MemError(f"{entry_type!r} is not a type of entry.", f"Use one of: {', '.join(FILE_BY_TYPE)}.")
-    view, name = shelf.view, FILE_BY_TYPE[entry_type]
+    view, name = destination.view, FILE_BY_TYPE[entry_type]
     replaced = [view.entry(reference) for reference in supersedes]
     section = format_section(entry_type, title, body, fields, replaced)
-    path, label = shelf.path(name), f"{shelf.label}/{name}"
-    with locked(shelf.folder, private=shelf.is_private):
-        if not shelf.is_private:
-            prepare_for_git(shelf.folder)
+    path, label = destination.path(name), f"{destination.label}/{name}"
+    with locked(destination.folder, private=destination.is_private):
+        if not destination.is_private:
+            prepare_for_git(destination.folder)
         entry, duplicate = append_section(view, path, label, section, HEADERS[entry_type])
     similar = [other for other in similar_entries(view.corpus, entry) if other not in replaced]
     warnings = view.warnings + limit_warnings(label, path.stat().st_size)
@@ -146,9 +146,7 @@ def append_section(view: View, path: Path, label: str, section: str, header: str
 
 def _refuse_heading_with_bmad_receipt(project: Project, entry: Entry) -> None:
     """BMAD+ knows a section by its heading alone, so a second one would void the first one's receipt."""
-    from recall.bmad.receipts import NexusReceipts
-
-    if any((receipt.file, receipt.heading) == (entry.file, entry.title) for receipt in NexusReceipts(project).receipts):
+    if is_named_by_a_receipt(project, entry.file, entry.title):
         raise MemError(f"A BMAD+ receipt rests on there being one heading {entry.title!r}.", "Choose another title.")
 
 

@@ -3,10 +3,10 @@
 import re
 
 from indexer.analysis import analyse
+from indexer.base.text import one_line
 from indexer.corpus import Corpus
 from indexer.entries import Entry
 from indexer.scoring import Query
-from indexer.text import one_line
 from recall.entries.view import undated
 
 SIMILAR = 0.5

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from posixpath import normpath
 from typing import Any
 
-from indexer.errors import MemError
-from indexer.lock import locked
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
 from indexer.sources import is_markdown
 from recall.project.root import MEMORY, Project
 from recall.project.settings import SETTINGS, VERSION, edit_toml, listed_sources, read_settings

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from indexer.storage import write_new
+from indexer.base.storage import write_new
 
 HEADERS = {
     "decision": "# Decisions\n\n<!-- What was chosen, and why: mem remember decision TITLE -->\n",

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from indexer.analysis import analyse
+from indexer.base.errors import BusyError, MemError
+from indexer.base.text import clip, one_line, well_formed
 from indexer.corpus import Corpus, Progress
 from indexer.entries import Entry
-from indexer.errors import BusyError, MemError
 from indexer.scoring import Query
 from indexer.sources import SourceFile
-from indexer.text import clip, one_line, well_formed
 from recall.entries.catalog import memory_files
 from recall.project.root import Project
 

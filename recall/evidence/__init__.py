@@ -1,1 +1,1 @@
-"""Evidence: running checks, tying them to entries, and judging whether they still hold."""
+"""Records in, verdicts out. Nothing here runs a check."""

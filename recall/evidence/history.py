@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from indexer.base.data import Json
+from indexer.base.errors import MemError
 from indexer.entries import Entry
-from indexer.errors import MemError
-from recall.evidence.checkout import Checkout, Drift
+from recall.code.checkout import Checkout, Drift
 from recall.evidence.records import Records
-from recall.formats import Json
 
 
 class Step(NamedTuple):

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from indexer.base.errors import MemError
 from indexer.entries import Entry
-from indexer.errors import MemError
-from recall.bmad.files import OUTCOMES
+from recall.code.targets import clean_target, overlap, split_target
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence import verdicts
 from recall.evidence.local import LOCAL, LocalReceipts
-from recall.evidence.targets import clean_target, overlap, split_target
 from recall.evidence.verdicts import Receipt, ReceiptSource, Verdict, unavailable
+from recall.stores.bmad.files import OUTCOMES
 
 # When none of an entry's receipts is eligible, the reason shown is the first of these that applies.
 _MOST_TELLING = (
@@ -48,7 +48,7 @@ class Ledger:
         self.local = LocalReceipts(view.project)
         self.sources: dict[str, ReceiptSource] = {LOCAL: self.local}
         if os.path.lexists(view.project.root / OUTCOMES):
-            from recall.bmad.receipts import NexusReceipts
+            from recall.evidence.nexus_receipts import NexusReceipts
 
             self.sources[verdicts.NEXUS] = NexusReceipts(view.project)
         self.receipts = {r.id: r for source in self.sources.values() for r in source.receipts}

@@ -4,15 +4,15 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from indexer.base.data import Json
+from indexer.base.errors import MemError
 from indexer.entries import Entry
-from indexer.errors import MemError
 from recall.evidence.records import DAMAGED, Records
 from recall.evidence.verdicts import REFUTED, STALE_ENTRY, STALE_SOURCE, Receipt, Verdict, unavailable
-from recall.formats import Json
 from recall.project.root import EVIDENCE, Project
 
 if TYPE_CHECKING:
-    from recall.evidence.checkout import Checkout
+    from recall.code.checkout import Checkout
     from recall.evidence.history import History
 
 LOCAL = "local"
@@ -48,7 +48,7 @@ class LocalReceipts:
 
     @cached_property
     def checkout(self) -> "Checkout":
-        from recall.evidence.checkout import Checkout
+        from recall.code.checkout import Checkout
 
         return Checkout(self._project)
 

@@ -1,9 +1,9 @@
 """Every receipt, with its verdict."""
 
-from indexer.errors import MemError
+from indexer.base.data import Json
+from indexer.base.errors import MemError
 from recall.evidence.ledger import Ledger
 from recall.evidence.verdicts import Receipt
-from recall.formats import Json
 
 
 def outcomes(ledger: Ledger) -> list[Json]:

@@ -7,9 +7,9 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from indexer.entries import digest
-from indexer.errors import MemError, describe
-from indexer.storage import (
+from indexer.base.data import Json, parse_object, pretty_json
+from indexer.base.errors import MemError, describe
+from indexer.base.storage import (
     MIB,
     is_settled,
     load_cached,
@@ -18,10 +18,12 @@ from indexer.storage import (
     signatures_in,
     write_atomic,
 )
-from indexer.text import decode, well_formed
+from indexer.base.text import decode, well_formed
+from indexer.entries import digest
 from recall.evidence.shapes import check_shape
-from recall.formats import Json, check_version, parse_object, pretty_json, timestamp
 from recall.project.root import EVIDENCE, Project
+from recall.project.shapes import check_version
+from recall.project.times import timestamp
 
 VERSION = 1
 MAX_RECORD_BYTES = 16 * MIB

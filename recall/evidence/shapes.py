@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from indexer.errors import MemError
-from recall.formats import Json, fits
+from indexer.base.data import Json
+from indexer.base.errors import MemError
+from recall.project.shapes import fits
 
 _MEMORY = {"entryId": str, "file": str, "heading": str, "textSha256": str, "bodySha256": str}
 _RESULT = {"receiptId": str, "attemptId": str, "sequence": int, "ts": str}

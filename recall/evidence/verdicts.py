@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
+from indexer.base.data import Json
 from indexer.entries import Entry
-from recall.formats import Json
 
 NEXUS = "nexus"  # The origin of BMAD+'s receipts.
 

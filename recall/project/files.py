@@ -5,8 +5,8 @@ import posixpath
 from collections.abc import Callable, Container, Iterator
 from typing import Any
 
-from indexer.errors import MemError
-from indexer.storage import read_text
+from indexer.base.errors import MemError
+from indexer.base.storage import read_text
 from recall.project.git import git_paths
 from recall.project.root import BMAD_MEMORY, MEMORY, Project
 

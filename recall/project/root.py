@@ -5,8 +5,8 @@ import posixpath
 import re
 from pathlib import Path
 
+from indexer.base.errors import MemError
 from indexer.entries import digest
-from indexer.errors import MemError
 from indexer.lexical.index import LexicalIndex
 from indexer.sources import link_fault
 from recall.project.folders import cache_folder, state_folder

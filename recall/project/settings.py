@@ -4,11 +4,12 @@ from collections.abc import Callable, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import MemError
-from indexer.storage import MIB, read_bytes, read_text, write_atomic
-from indexer.text import decode
-from recall.formats import check_version, parse_toml
+from indexer.base.data import parse_toml
+from indexer.base.errors import MemError
+from indexer.base.storage import MIB, read_bytes, read_text, write_atomic
+from indexer.base.text import decode
 from recall.project.root import MEMORY, Project
+from recall.project.shapes import check_version
 
 SETTINGS = f"{MEMORY}/config.toml"
 VERSION = 1

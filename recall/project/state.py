@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import MemError
-from indexer.storage import read_text, write_atomic
-from recall.formats import check_version, fits, parse_object, pretty_json
+from indexer.base.data import parse_object, pretty_json
+from indexer.base.errors import MemError
+from indexer.base.storage import read_text, write_atomic
+from recall.project.shapes import check_version, fits
 
 VERSION = 1
 _SHAPES = {"sources": [str], "trusted": {str: str}, "commands": {str: [str]}}
@@ -28,7 +29,7 @@ def read_state(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def editing_state(path: Path) -> Iterator[dict[str, Any]]:
-    from indexer.lock import locked
+    from indexer.base.lock import locked
 
     with locked(path.parent, private=True):
         state = read_state(path)

@@ -2,7 +2,7 @@
 
 import re
 
-from indexer.text import one_line, well_formed
+from indexer.base.text import one_line, well_formed
 from recall.project.files import is_code
 from recall.project.git import Question, git, git_paths
 from recall.project.root import Project

@@ -3,19 +3,20 @@
 import json
 from collections.abc import Sequence
 
-from indexer.errors import MemError
-from indexer.storage import append_text, read_text
+from indexer.base.data import Json
+from indexer.base.errors import MemError
+from indexer.base.storage import append_text, read_text
 from indexer.unindexed import UnindexedCorpus
 from recall.entries.remember import new_id
 from recall.entries.similarity import similar_entries
 from recall.entries.view import View, view_of_files
 from recall.evidence.ledger import Ledger
-from recall.formats import Json, timestamp
 from recall.project.root import Project
-from recall.rooms.config import Room, Rooms
-from recall.rooms.facts import APPROVED, CONTRADICTORY, PROPOSED, RETIRED, STEP_STATUS, VERSION, Fact, read_facts
-from recall.rooms.files import room_files
+from recall.project.times import timestamp
 from recall.rooms.log import checked_author, checked_text, writing_in
+from recall.stores.rooms.config import Room, Rooms
+from recall.stores.rooms.facts import APPROVED, CONTRADICTORY, PROPOSED, RETIRED, STEP_STATUS, VERSION, Fact, read_facts
+from recall.stores.rooms.files import room_files
 
 MAX_FACT = 2000
 _STANDING = (PROPOSED, APPROVED, CONTRADICTORY)

@@ -3,15 +3,15 @@
 from indexer.entries import Entry
 from indexer.scoring import Query
 from recall.brain.notes import Notes
-from recall.budget import Briefing, Part, fit
 from recall.entries.lines import status_word
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
+from recall.project.budget import Briefing, Part, fit
 from recall.project.root import Project
-from recall.rooms.config import Room
 from recall.rooms.deciding import room_view
-from recall.rooms.memlog import ROOM
+from recall.stores.rooms.config import Room
+from recall.stores.rooms.memlog import ROOM
 
 BRIEF_TYPES = ("brief", "goal", "state", "stuck")
 _SHORTEST_LINE = 20

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from indexer.errors import MemError, describe
-from indexer.lock import locked
+from indexer.base.data import Json
+from indexer.base.errors import MemError, describe
+from indexer.base.lock import locked
+from indexer.base.storage import read_text, remove_drafts, rewrite_text, write_new
+from indexer.base.text import one_line, well_formed
 from indexer.secrets import refuse_secrets
-from indexer.storage import read_text, remove_drafts, rewrite_text, write_new
-from indexer.text import one_line, well_formed
-from recall.formats import Json
 from recall.project.root import Project
-from recall.rooms.config import Room
-from recall.rooms.memlog import Post, join_log, posts_in, split_log
+from recall.stores.rooms.config import Room
+from recall.stores.rooms.memlog import Post, join_log, posts_in, split_log
 
 MAX_POST = 70_000  # Room for a copy of the largest home note.
 _GIT_ATTRIBUTES = "/.memlog.md merge=union\n/facts.ndjson merge=union\n"

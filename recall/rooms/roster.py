@@ -5,16 +5,16 @@ from collections.abc import Callable, MutableMapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from indexer.errors import MemError
-from indexer.lock import locked
+from indexer.base.data import parse_json
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
+from indexer.base.storage import read_text, rewrite_text
 from indexer.secrets import mask
-from indexer.storage import read_text, rewrite_text
-from recall.formats import parse_json
 from recall.project.root import Project
 from recall.project.settings import edit_toml
-from recall.rooms.config import DEFAULT_ROOM, TEAM_FILE, Room, Rooms
 from recall.rooms.log import writing_in
-from recall.rooms.memlog import front_value, join_log, posts_in, split_log
+from recall.stores.rooms.config import DEFAULT_ROOM, TEAM_FILE, Room, Rooms
+from recall.stores.rooms.memlog import front_value, join_log, posts_in, split_log
 
 _DECLINED = "roster_declined"
 Table = MutableMapping[str, Any]

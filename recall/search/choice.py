@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from recall.project.root import Project
 from recall.project.state import editing_state, read_state
 

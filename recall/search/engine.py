@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from indexer.base.errors import MemError
 from indexer.entries import Entry
-from indexer.errors import MemError
 from indexer.scoring import BOOST, Query, Scored, best_first
 from recall.brain.location import pause_notices
 from recall.entries.supersession import successors
@@ -152,7 +152,7 @@ class _Search:
         return hit
 
     def _note_removed_paths(self, hits: list[Hit]) -> None:
-        from recall.evidence.removed import RemovedPaths
+        from recall.code.removed import RemovedPaths
         from recall.project.root import is_absolute
 
         removed = RemovedPaths(self._view.project, timeout=0.3 if self._view.hurried else 20)

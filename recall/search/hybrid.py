@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from indexer.lexical.snapshot import Snapshot
 from indexer.passages import analyse_entry
 from indexer.scoring import Query, Scored
 from indexer.vectors.models import DEFAULT_MODEL, INDEX_AGAIN, is_warm, require_extra, warm_model
 from recall.entries.view import View
-from recall.formats import counted
+from recall.project.wording import counted
 from recall.search.choice import chosen_model
 
 if TYPE_CHECKING:

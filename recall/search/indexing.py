@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from indexer.base.errors import MemError
 from indexer.corpus import Progress
-from indexer.errors import MemError
 from indexer.lexical.snapshot import Snapshot
 from indexer.vectors.models import DEFAULT_MODEL, Embedder, fetch_model, load_model, model_name
 from recall.entries.view import View

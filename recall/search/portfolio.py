@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from indexer.base.errors import MemError
 from indexer.entries import Entry, digest, short_id
-from indexer.errors import MemError
 from indexer.secrets import mask
 from indexer.sources import SourceFile, find_files
 from recall.brain.location import brain_folder, ignored_link_warnings

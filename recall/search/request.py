@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 
 RANKINGS = ("lexical", "evidence")
 SEARCHES = ("lexical", "vector", "hybrid")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from recall.evidence.removed import RemovedPath
+    from recall.code.removed import RemovedPath
 
 
 @dataclass(kw_only=True)

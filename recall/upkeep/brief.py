@@ -5,21 +5,21 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from indexer.base.errors import MemError
+from indexer.base.storage import MIB, read_text
 from indexer.entries import Entry
-from indexer.errors import MemError
 from indexer.scoring import Query
 from indexer.secrets import mask
-from indexer.storage import MIB, read_text
 from recall.brain.location import IDENTITY, brain_folder
 from recall.brain.notes import Notes
-from recall.budget import Briefing, Part, fit
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.lines import entry_line
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger, Standing
-from recall.formats import counted
+from recall.project.budget import Briefing, Part, fit
 from recall.project.git import Question
 from recall.project.root import MEMORY
+from recall.project.wording import counted
 from recall.project.worktree import ChangedFiles
 from recall.upkeep.handoff import last_handoff
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
+from indexer.base.storage import append_text
 from indexer.entries import Entry, short_id
-from indexer.errors import MemError
-from indexer.lock import locked
-from indexer.storage import append_text
-from recall.brain.store import brain_shelf, promote
+from recall.brain.store import brain_destination, promote
 from recall.entries.catalog import UPKEEP_FILE
-from recall.entries.remember import EntrySummary, Shelf, format_marker, new_id, project_shelf, summarise
+from recall.entries.remember import Destination, EntrySummary, format_marker, new_id, project_destination, summarise
 from recall.entries.similarity import wording
 from recall.entries.supersession import UPKEEP, successors
 from recall.entries.templates import prepare_for_git
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
-from recall.formats import timestamp, today
+from recall.project.times import timestamp, today
 from recall.search.portfolio import BRAIN, Portfolio
 from recall.upkeep.neighbours import alike_groups
 
@@ -87,19 +87,21 @@ def apply(view: View, proposals: Sequence[Proposal]) -> list[Applied]:
             written = new_id()
             sections.append(_note(written, title, retired))
         applied.append(Applied(written, proposal.action, [summarise(entry) for entry in proposal.entries]))
-    _append_notes(project_shelf(view), sections)
+    _append_notes(project_destination(view), sections)
     return applied
 
 
 def undo(view: View, reference: str) -> Applied:
     """Take back what `apply` or `promote` appended, by appending."""
-    shelf = project_shelf(view) if view.corpus.with_id_prefix(reference) else brain_shelf(view.project)
-    entry = shelf.view.entry(reference)
+    destination = (
+        project_destination(view) if view.corpus.with_id_prefix(reference) else brain_destination(view.project)
+    )
+    entry = destination.view.entry(reference)
     is_step = entry.type == UPKEEP and " — Undid " not in entry.title
-    if not (is_step or shelf.is_private) or successors(shelf.view.corpus, [entry]):
+    if not (is_step or destination.is_private) or successors(destination.view.corpus, [entry]):
         raise MemError(f"{entry.id} is not a step that can be undone.", "See them with: mem list --type upkeep")
     written = new_id()
-    _append_notes(shelf, [_note(written, f"Undid {entry.id}", [entry])])
+    _append_notes(destination, [_note(written, f"Undid {entry.id}", [entry])])
     return Applied(written, "undo", [summarise(entry)])
 
 
@@ -124,9 +126,9 @@ def _note(note_id: str, title: str, retired: Sequence[Entry]) -> str:
     return f"\n### {today()} — {title}\n- **Supersedes**: {ids}\n{format_marker(note_id, retired)}\n"
 
 
-def _append_notes(shelf: Shelf, sections: list[str]) -> None:
+def _append_notes(destination: Destination, sections: list[str]) -> None:
     if sections:
-        with locked(shelf.folder):
-            if not shelf.is_private:
-                prepare_for_git(shelf.folder)
-            append_text(shelf.path(UPKEEP_FILE), "".join(sections), header=_HEADER)
+        with locked(destination.folder):
+            if not destination.is_private:
+                prepare_for_git(destination.folder)
+            append_text(destination.path(UPKEEP_FILE), "".join(sections), header=_HEADER)

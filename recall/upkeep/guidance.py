@@ -1,7 +1,7 @@
 """Short guidance for agents, which `mem init --guidance` adds to a project."""
 
-from indexer.lock import locked
-from indexer.storage import append_text, read_text
+from indexer.base.lock import locked
+from indexer.base.storage import append_text, read_text
 from recall.project.root import MEMORY, Project
 
 _MARK = "<!-- mem:guidance 1 -->"

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
+from indexer.base.storage import write_new
+from indexer.base.text import one_line, well_formed
 from indexer.secrets import mask, refuse_secrets
-from indexer.storage import write_new
-from indexer.text import one_line, well_formed
 from recall.entries.view import View
-from recall.formats import timestamp, today
 from recall.project.root import MEMORY, Project
+from recall.project.times import timestamp, today
 from recall.project.worktree import ChangedFiles
 
 SESSIONS = f"{MEMORY}/sessions"
@@ -31,7 +31,7 @@ def write_handoff(
     project: Project, topic: str, summary: str, done: Sequence[str], questions: Sequence[str], next_steps: Sequence[str]
 ) -> tuple[str, list[str]]:
     """The new file's path, and the changed files that it lists."""
-    from indexer.lock import locked
+    from indexer.base.lock import locked
     from indexer.markdown import inert_body
 
     topic = one_line(well_formed(topic)) or "session"

@@ -6,23 +6,24 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from indexer.base.data import Json
+from indexer.base.errors import MemError
 from indexer.entries import Entry
-from indexer.errors import MemError
 from indexer.secrets import MASK, find_secret
-from recall.bmad.promotions import PROPOSED, list_promotions
-from recall.bmad.reinforce import read_scores
 from recall.brain.location import ignored_link_warnings
+from recall.code.removed import RemovedPaths
 from recall.entries.catalog import read_markdown
 from recall.entries.view import View
 from recall.evidence import verdicts
-from recall.evidence.checks import named_checks
 from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.outcomes import outcomes
-from recall.evidence.removed import RemovedPaths
-from recall.formats import Json, list_some
-from recall.rooms.facts import DISPUTE
+from recall.journal.promotions import PROPOSED, list_promotions
+from recall.journal.reinforce import read_scores
+from recall.project.wording import list_some
+from recall.proving.checks import named_checks
+from recall.stores.rooms.facts import DISPUTE
 from recall.upkeep.consolidate import days_ago
-from recall.upkeep.equipment import describe_equipment
+from recall.upkeep.index_state import describe_indexes
 from recall.upkeep.neighbours import alike_groups
 
 DAMAGE = "damage"
@@ -55,7 +56,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
     judged = list(zip(entries, ledger.standings(entries), strict=True))
     receipts = outcomes(ledger)
     standing = [entry for entry, judgement in judged if not judgement.withheld]
-    equipment, vector_problems = describe_equipment(view)
+    equipment, vector_problems = describe_indexes(view)
     findings = [
         *_damage(view, ledger),
         *_credentials(view),

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from indexer.text import clip
+from indexer.base.text import clip
 from recall.entries.lines import status_word
-from recall.formats import counted, today
+from recall.project.times import today
+from recall.project.wording import counted
 from recall.upkeep.health import DAMAGE, Health, Judged
 from scanner.cards import Card
 

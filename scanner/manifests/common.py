@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 
 # Patterns here and in the readers are bounded or possessive, so that no text makes them slow.
 QUOTED = r"""["']([^"'\n]{1,500}+)["']"""

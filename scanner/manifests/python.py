@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterable
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from scanner.documents import parse_toml, parse_yaml
 from scanner.manifests.common import Manifest, list_at, names_at, signs, table_at, text_at
 

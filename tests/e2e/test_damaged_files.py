@@ -11,8 +11,8 @@ import shutil
 import pytest
 
 from indexer.entries import digest
-from recall.bmad.javascript import json_hash
 from recall.cli.dispatch import dispatch
+from recall.stores.bmad.javascript import json_hash
 from tests.support import REPOSITORY, Sandbox
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "5"))

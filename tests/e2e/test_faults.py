@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from indexer.storage import remove_drafts, write_atomic
+from indexer.base.storage import remove_drafts, write_atomic
 from tests.support import MEM, PASS, REPOSITORY
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Needs fork, signals and /dev/full.")

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from recall.bmad.javascript import json_hash
 from recall.evidence.records import Records
 from recall.project.root import Project
+from recall.stores.bmad.javascript import json_hash
 from tests.support import PASS, REPOSITORY, Sandbox
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="It plants shell scripts and symbolic links.")

@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import recall
-from recall.agents.parameters import schema_of
-from recall.agents.tools import offered
 from recall.cli.dispatch import all_parsers
 from recall.cli.table import COMMANDS
+from recall.mcp.parameters import schema_of
+from recall.mcp.tools import offered
 from tests.release.tour import take_tour
 from tests.support import REPOSITORY
 

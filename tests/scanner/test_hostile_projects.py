@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from scanner.cards import parse_card, render_card
 from scanner.description import describe_from_readme
 from scanner.manifests import READERS

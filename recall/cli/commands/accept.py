@@ -1,6 +1,6 @@
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
-from recall.evidence.attempts import LOCAL_RUN, accept
+from recall.proving.attempts import LOCAL_RUN, accept
 
 
 def configure(parser: Parser) -> None:

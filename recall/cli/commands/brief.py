@@ -1,8 +1,8 @@
 from recall.brain.notes import Notes
-from recall.budget import DEFAULT_BUDGET
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
 from recall.cli.shared import briefing_reply, view_of
+from recall.project.budget import DEFAULT_BUDGET
 from recall.upkeep.brief import brief
 
 

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
-from indexer.errors import MemError
-from indexer.text import clip
+from indexer.base.errors import MemError
+from indexer.base.text import clip
+from recall.cli.json_form import camel_cased
 from recall.cli.parser import Arguments, Parser
 from recall.cli.prompts import ask, can_ask
 from recall.cli.reply import Line, Reply, listing, tell
 from recall.cli.shared import view_of
 from recall.entries.lines import flattened
 from recall.entries.remember import summarise
-from recall.formats import camel_cased
 from recall.upkeep.consolidate import ARCHIVE_DAYS, Proposal, apply, propose, undo
 
 _SHOWN = 30

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from recall.cli.json_form import camel_cased
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply, listing
-from recall.formats import camel_cased
 from recall.project.worktree import who
-from recall.rooms.config import Rooms
 from recall.rooms.deciding import decide, list_facts, propose
-from recall.rooms.facts import STEP_STATUS, Fact
+from recall.stores.rooms.config import Rooms
+from recall.stores.rooms.facts import STEP_STATUS, Fact
 
 
 def configure(parser: Parser) -> None:

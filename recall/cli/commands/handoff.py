@@ -1,6 +1,6 @@
 from recall.cli.parser import Arguments, Parser, read_standard_input
 from recall.cli.reply import Reply
-from recall.formats import counted
+from recall.project.wording import counted
 from recall.upkeep.handoff import write_handoff
 
 

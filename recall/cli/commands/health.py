@@ -2,13 +2,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from indexer.storage import write_atomic
+from indexer.base.storage import write_atomic
 from recall.brain.location import brain_folder
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.cli.shared import view_of
 from recall.entries.lines import status_word
-from recall.formats import counted
+from recall.project.wording import counted
 from recall.upkeep.health import DAMAGE, Health, check_health
 from recall.upkeep.report import render_report
 from scanner.cards import read_cards

@@ -1,7 +1,7 @@
 """The help for `mem hook`. Its runs go through `hook_entrance`, which cannot fail."""
 
-from recall.agents.hooks import EVENTS
 from recall.cli.parser import Parser
+from recall.hooks.answer import EVENTS
 
 
 def configure(parser: Parser) -> None:

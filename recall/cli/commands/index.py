@@ -2,7 +2,7 @@ from recall.cli.parser import Arguments, Parser, UsageError
 from recall.cli.progress import ProgressBar
 from recall.cli.reply import Reply
 from recall.cli.shared import view_of
-from recall.formats import counted
+from recall.project.wording import counted
 from recall.search.choice import choose_lexical
 from recall.search.indexing import index
 

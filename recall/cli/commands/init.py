@@ -1,8 +1,8 @@
 from recall.brain.location import ignored_link_warnings, link_brain
+from recall.cli.json_form import camel_cased
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.entries.initialise import find_other_memory, initialise
-from recall.formats import camel_cased
 from recall.upkeep.guidance import add_guidance
 
 

@@ -1,8 +1,8 @@
-from indexer.text import clip, one_line
+from indexer.base.text import clip, one_line
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.shared import absent_types, status_label, view_of
-from recall.entries.details import describe_entries
+from recall.search.details import describe_entries
 from recall.search.request import comma_separated
 
 

@@ -1,6 +1,6 @@
-from recall.agents.stdio import serve_stdio
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
+from recall.mcp.stdio import serve_stdio
 
 
 def configure(parser: Parser) -> None:

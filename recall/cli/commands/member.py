@@ -1,7 +1,7 @@
-from recall.agents.members import Member, Members
+from indexer.base.data import Json
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply, listing
-from recall.formats import Json
+from recall.mcp.members import Member, Members
 
 
 def configure(parser: Parser) -> None:

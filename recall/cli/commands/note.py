@@ -2,9 +2,9 @@ from functools import partial
 
 from recall.brain.location import PAUSED
 from recall.brain.notes import MAX_BYTES, Notes, Revision
+from recall.cli.json_form import camel_cased
 from recall.cli.parser import Arguments, Parser, read_standard_input
 from recall.cli.reply import Reply, listing
-from recall.formats import camel_cased
 
 
 def configure(parser: Parser) -> None:
@@ -58,8 +58,8 @@ def run_delete(arguments: Arguments) -> Reply:
 
 
 def run_copy(arguments: Arguments) -> Reply:
-    from recall.rooms.config import Rooms
     from recall.rooms.log import post
+    from recall.stores.rooms.config import Rooms
 
     project = arguments.project
     note = Notes.of_user(project).read(arguments.path)

@@ -2,8 +2,8 @@ from recall.cli.bmad_flags import ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
 from recall.cli.shared import view_of
-from recall.evidence.observation import read_observation
-from recall.evidence.receipts import observe
+from recall.proving.observation import read_observation
+from recall.proving.receipts import observe
 
 
 def configure(parser: Parser) -> None:

@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 
+from indexer.base.data import Json
 from recall.cli.bmad_flags import ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.shared import explain_verdict, view_of
 from recall.evidence.ledger import Ledger
 from recall.evidence.outcomes import outcomes
-from recall.formats import Json, counted, list_some
+from recall.project.wording import counted, list_some
 from recall.search.request import comma_separated
 
 

@@ -2,7 +2,7 @@ from recall.brain.location import brain_folder
 from recall.cli.parser import Arguments, Parser, UsageError
 from recall.cli.portfolio import card_row, show_table, tally
 from recall.cli.reply import Line, Reply, listing
-from recall.formats import counted
+from recall.project.wording import counted
 from recall.search.request import comma_separated
 from scanner.cards import STATUSES, read_cards
 from scanner.portfolio import select

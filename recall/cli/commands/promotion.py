@@ -1,9 +1,9 @@
 from functools import partial
 
-from recall.bmad.promotions import APPROVED, REJECTED, decide, list_promotions
+from indexer.base.data import Json
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply, listing
-from recall.formats import Json
+from recall.journal.promotions import APPROVED, REJECTED, decide, list_promotions
 from recall.project.worktree import who
 
 

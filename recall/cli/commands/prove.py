@@ -2,8 +2,8 @@ from recall.cli.checking import add_check_flags, describe_task, showing_run, tas
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.cli.shared import view_of
-from recall.evidence.planning import NO_GUARD
-from recall.evidence.receipts import prove
+from recall.proving.planning import NO_GUARD
+from recall.proving.receipts import prove
 
 
 def configure(parser: Parser) -> None:

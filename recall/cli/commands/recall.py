@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from indexer.analysis import analyse
+from indexer.base.text import clip, one_line, well_formed
 from indexer.passages import densest_start, matching_spans
-from indexer.text import clip, one_line, well_formed
 from recall.cli.bmad_flags import ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.cli.shared import absent_types, explain_verdict, status_label, view_of
 from recall.entries.view import View
-from recall.formats import counted
+from recall.project.wording import counted
 from recall.search import engine
 from recall.search.request import RANKINGS, SCOPES, SEARCHES, Request, comma_separated
 from recall.search.results import Found, Hit

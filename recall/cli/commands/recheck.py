@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from recall.cli.parser import Arguments, Parser, UsageError
 from recall.cli.reply import Line, Reply, listing, tell
 from recall.cli.shared import view_of
-from recall.evidence.recheck import Recheck, Rechecked
-from recall.formats import list_some
+from recall.project.wording import list_some
 from recall.project.worktree import who
+from recall.proving.recheck import Recheck, Rechecked
 
 _OUTPUT_LINES = 12
 

@@ -1,10 +1,10 @@
-from recall.bmad.reinforce import reinforce
-from recall.bmad.signals import parse_signals
 from recall.cli.bmad_flags import add_signal_flags, ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
 from recall.cli.shared import view_of
+from recall.journal.reinforce import reinforce
 from recall.search.request import comma_separated
+from recall.stores.bmad.signals import parse_signals
 
 
 def configure(parser: Parser) -> None:

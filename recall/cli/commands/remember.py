@@ -4,7 +4,7 @@ from recall.cli.parser import Arguments, Parser, UsageError, read_standard_input
 from recall.cli.reply import Line, Reply
 from recall.cli.shared import view_of
 from recall.entries.catalog import FILE_BY_TYPE
-from recall.entries.remember import MAX_ENTRY, Remembered, project_shelf, remember
+from recall.entries.remember import MAX_ENTRY, Remembered, project_destination, remember
 
 
 def configure(parser: Parser) -> None:
@@ -24,12 +24,12 @@ def run(arguments: Arguments) -> Reply:
     body = read_standard_input(4 * MAX_ENTRY) if arguments.body == "-" else arguments.body
     pairs = [(name, value) for name, _, value in fields]
     if arguments.to_brain:
-        from recall.brain.store import brain_shelf
+        from recall.brain.store import brain_destination
 
-        shelf = brain_shelf(arguments.project)
+        destination = brain_destination(arguments.project)
     else:
-        shelf = project_shelf(view_of(arguments))
-    result = remember(shelf, arguments.type, arguments.title, body, pairs, arguments.supersedes)
+        destination = project_destination(view_of(arguments))
+    result = remember(destination, arguments.type, arguments.title, body, pairs, arguments.supersedes)
     return Reply(result, describe_written(result), result.warnings)
 
 

@@ -1,13 +1,13 @@
-from indexer.errors import MemError
+from indexer.base.data import Json
+from indexer.base.errors import MemError
 from recall.brain.notes import Notes
-from recall.budget import DEFAULT_BUDGET
 from recall.cli.parser import Arguments, Parser, read_standard_input
 from recall.cli.prompts import can_ask, confirm
 from recall.cli.reply import Reply, listing
 from recall.cli.shared import briefing_reply
-from recall.formats import Json
+from recall.project.budget import DEFAULT_BUDGET
 from recall.rooms import log, roster
-from recall.rooms.config import Room, Rooms
+from recall.stores.rooms.config import Room, Rooms
 
 
 def configure(parser: Parser) -> None:

@@ -7,9 +7,9 @@ from recall.cli.portfolio import card_row, show_table, tally
 from recall.cli.progress import ProgressBar
 from recall.cli.prompts import can_ask
 from recall.cli.reply import Line, Reply, print_lines
-from recall.formats import counted
 from recall.project.folders import cache_folder
 from recall.project.git import git_bytes
+from recall.project.wording import counted
 from scanner.activity import Thresholds
 from scanner.portfolio import INDEX, Portfolio
 from scanner.scan import Scan, scan

@@ -20,7 +20,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: Arguments) -> Reply:
-    from recall.agents.http import serve_http
+    from recall.mcp.http import serve_http
 
     announce = partial(_announce, as_json=hasattr(arguments, "json"))
     serve_http(

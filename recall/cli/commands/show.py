@@ -1,8 +1,8 @@
+from recall.cli.json_form import camel_cased
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
 from recall.cli.shared import explain_verdict, status_label, view_of
-from recall.entries.details import describe_entries
-from recall.formats import camel_cased
+from recall.search.details import describe_entries
 from recall.search.portfolio import Portfolio
 from recall.search.request import SCOPES
 

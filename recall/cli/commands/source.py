@@ -1,10 +1,11 @@
+from recall.cli.json_form import camel_cased
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply, listing
 from recall.cli.shared import view_of
 from recall.entries.sources import add_source, list_sources, remove_source
 from recall.entries.view import View
-from recall.formats import camel_cased, counted
 from recall.project.root import is_under
+from recall.project.wording import counted
 
 
 def configure(parser: Parser) -> None:

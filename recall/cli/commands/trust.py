@@ -1,12 +1,12 @@
 import shlex
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from recall.cli.parser import Arguments, Parser
 from recall.cli.prompts import can_ask, confirm
 from recall.cli.reply import Reply, listing
-from recall.evidence.checks import Check, named_check
-from recall.evidence.trust import approve, is_trusted, known_checks, local_command, revoke
 from recall.project.root import Project
+from recall.proving.checks import Check, named_check
+from recall.proving.trust import approve, is_trusted, known_checks, local_command, revoke
 
 
 def configure(parser: Parser) -> None:

@@ -1,7 +1,7 @@
 from recall.cli.checking import add_check_flags, describe_task, showing_run, task_of
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply
-from recall.evidence.attempts import LOCAL_RUN, verify
+from recall.proving.attempts import LOCAL_RUN, verify
 
 
 def configure(parser: Parser) -> None:

@@ -1,8 +1,8 @@
-from recall.bmad.journal import OUTCOME_NAMES, write_event
-from recall.bmad.signals import parse_signals, unreadable
 from recall.cli.bmad_flags import add_signal_flags, ignore_other_bmad_flags
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Reply
+from recall.stores.bmad.journal import OUTCOME_NAMES, write_event
+from recall.stores.bmad.signals import parse_signals, unreadable
 
 
 def configure(parser: Parser) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from recall.clients.catalog import CLIENTS
 from recall.clients.connect import connect
 from recall.clients.launcher import find_launcher, hook_tail, shell_words

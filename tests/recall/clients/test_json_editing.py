@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.errors import MemError
+from indexer.base.errors import MemError
 from recall.clients.catalog import CLIENTS
 from recall.clients.document import Document
 from recall.clients.json_settings import JsonSettings

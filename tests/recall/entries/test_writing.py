@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from recall import MemError
 from recall.entries.catalog import read_markdown
 from recall.entries.initialise import find_other_memory, initialise
-from recall.entries.remember import format_section, project_shelf, remember
+from recall.entries.remember import format_section, project_destination, remember
 from recall.entries.sources import add_source
 from recall.entries.view import open_view
-from recall.formats import today
 from recall.project.root import Project
+from recall.project.times import today
 
 LESSONS = ".agents/memory/lessons.md"
 
@@ -70,7 +70,7 @@ def test_an_exact_duplicate_is_stored_once_whatever_its_date(project):
     entry_id = project.remember("2020-01-02 — Copy cached values", "Callers changed them.")
     before = project.read(LESSONS)
     again = remember(
-        project_shelf(open_view(Project(project.root))), "lesson", "Copy cached values", "Callers changed them.\n"
+        project_destination(open_view(Project(project.root))), "lesson", "Copy cached values", "Callers changed them.\n"
     )
     assert (again.duplicate, again.written.id, project.read(LESSONS)) == (True, entry_id, before)
 
@@ -82,7 +82,7 @@ def test_titles_that_differ_in_a_sign_are_not_duplicates(project):
 def test_similar_entries_are_named(project):
     alike = project.remember("Copy cached values before returning them")
     project.remember("Releases ship on Tuesdays")
-    written = remember(project_shelf(open_view(Project(project.root))), "lesson", "Always copy cached values")
+    written = remember(project_destination(open_view(Project(project.root))), "lesson", "Always copy cached values")
     assert [other.id for other in written.similar] == [alike]
 
 

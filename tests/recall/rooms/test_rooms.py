@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.text import one_line
-from recall.rooms.memlog import Post, parse_post
+from indexer.base.text import one_line
+from recall.stores.rooms.memlog import Post, parse_post
 from tests.support import MEM
 
 TEAM = "_bmad/custom/bmad-party-mode.toml"

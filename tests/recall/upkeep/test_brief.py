@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recall import Memory
-from recall.budget import Part, fit
-from recall.formats import today
+from recall.project.budget import Part, fit
+from recall.project.times import today
 from tests.support import PASS
 
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from recall import MemError, Memory
-from recall.formats import timestamp
+from recall.project.times import timestamp
 from tests.support import PASS
 
 MONEY = "Store money as integer cents"

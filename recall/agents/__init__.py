@@ -1,1 +1,0 @@
-"""The entrances for agents: hooks, and MCP over standard streams or HTTP."""

@@ -1,0 +1,19 @@
+"""Result objects as the JSON that `--json` prints."""
+
+import re
+from typing import Any
+
+
+def camel_cased(value: Any) -> Any:
+    """Result objects as JSON values. A field that is None is left out."""
+    if hasattr(value, "__dataclass_fields__"):
+        fields = vars(value)
+    elif hasattr(value, "_asdict"):
+        fields = value._asdict()
+    else:
+        return [camel_cased(item) for item in value] if isinstance(value, list | tuple) else value
+    return {
+        re.sub(r"_(.)", lambda letter: letter[1].upper(), name): camel_cased(field)
+        for name, field in fields.items()
+        if field is not None
+    }

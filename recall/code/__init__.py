@@ -1,0 +1,1 @@
+"""The checkout: its files, symbols, changes and history."""

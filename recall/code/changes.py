@@ -1,0 +1,140 @@
+"""Choosing a scope and guards from what was just changed."""
+
+import os
+import re
+from typing import NamedTuple
+
+from indexer.base.errors import MemError
+from indexer.base.storage import read_bytes
+from recall.code.checkout import Checkout
+from recall.code.hashes import content_digest
+from recall.code.symbols.cache import MAX_SOURCE_BYTES, Outline
+from recall.code.symbols.languages import language_of
+from recall.code.targets import OWN, clean_target, is_test_file, is_test_name, join_target, split_target
+from recall.project.git import git, git_bytes
+from recall.project.root import Project
+from recall.project.worktree import ChangedFiles
+
+_TEST_PLACE = re.compile(r"(?i)(^|/)((tests?|specs?|__tests__|testdata|e2e)/|conftest\.py$)")
+_INLINE_TESTS = re.compile(r"\.rs::(\w+\.)*tests?(\.|$)")
+_READS_DOCSTRINGS = re.compile(rb"__doc__|getdoc")
+# Prose, and the settings of tools: a check rarely depends on them, and they change all the time.
+_INCIDENTAL = re.compile(
+    r"(?i)\.(md|rst|adoc|lock|png|svg)$|^docs?/|(^|/)(\.[^/]+(/|$)|(changes|changelog|news|readme|authors)(\.txt)?$)"
+)
+
+
+class _Change(NamedTuple):
+    targets: list[str]
+    essential: list[str]  # Leaving out docstrings that only people read, and tests that were only removed.
+
+
+def targets_of_change(project: Project, since: str | None = None) -> tuple[list[str], list[str]]:
+    """The scope and the guards: changed source symbols, and changed tests."""
+    base = _base_commit(project, since)
+    checkout = Checkout(project)
+    source, tests = _Change([], []), _Change([], [])
+    for path in ChangedFiles(project, base).paths():
+        before = git_bytes(project.root, "cat-file", "blob", f"{base}:./{path}") if base else None
+        is_test = is_test_file(path) or bool(_TEST_PLACE.search(path))
+        change = _change_to(checkout, path, before, is_test)
+        for targets, in_source, in_tests in zip(change, source, tests, strict=True):
+            for target in targets:
+                (in_tests if is_test or _INLINE_TESTS.search(target) else in_source).append(target)
+    scope = _without_incidentals(source.essential)
+    if not any(language_of(split_target(target)[0]) for target in scope):
+        scope = _without_incidentals(source.targets) or source.targets
+    has_test = any(is_test_name(split_target(target)[1]) for target in tests.essential)
+    guards = tests.essential if has_test else tests.targets
+    if not scope:
+        period = f"since {since}" if since else "since the last commit"
+        raise MemError(
+            f"No {'code but tests' if guards else 'code'} has changed {period}, so there is no scope to take.",
+            "Name one with --scope, or look further back with --since HEAD~1.",
+        )
+    return scope, guards
+
+
+def _base_commit(project: Project, since: str | None) -> str | None:
+    if git(project.root, "rev-parse", "--git-dir") is None:
+        raise MemError("There is no scope, and no git history to take one from.", "Name one with --scope.")
+    commit = git(project.root, "rev-parse", "--verify", "-q", "--end-of-options", f"{since or 'HEAD'}^{{commit}}")
+    if commit is None and since:
+        raise MemError(f"git knows no commit called {since!r}.", "Give a branch, a tag or HEAD~1.")
+    # From where this branch left `since`, so that what others added there is not taken for our change.
+    return commit and (git(project.root, "merge-base", commit.strip(), "HEAD") or commit).strip()
+
+
+def _without_incidentals(targets: list[str]) -> list[str]:
+    return [target for target in targets if not _INCIDENTAL.search(split_target(target)[0])]
+
+
+def _change_to(checkout: Checkout, path: str, before: bytes | None, is_test: bool) -> _Change:
+    if os.path.islink(checkout.project.root / path):
+        return _Change([], [])
+    now = checkout.hashes([path]).get(path)
+    if now is None or (before is not None and content_digest(before) == now):
+        return _Change([], [])
+    outlines = checkout.outlines
+    try:
+        old, new = outlines.of_content(path, before or b""), outlines.of(path)
+        after = read_bytes(checkout.project.path(path), MAX_SOURCE_BYTES) if new else b""
+    except (OSError, MemError):
+        old = new = {}
+    if not new or not old:
+        return _Change([path], [path])
+    targets = _changed_targets(path, old, new, after, is_test)
+    if not path.endswith((".py", ".pyi")) or _READS_DOCSTRINGS.search((before or b"") + after):
+        return _Change(targets, targets)
+    old, new = outlines.without_prose(path, before or b""), outlines.without_prose(path, after)
+    if is_test and _only_loses_tests(old, new):
+        return _Change(targets, [])
+    return _Change(targets, _changed_targets(path, old, new, after, is_test))
+
+
+def _changed_targets(path: str, old: Outline, new: Outline, source: bytes, is_test: bool) -> list[str]:
+    if old == new:  # Only comments and layout differ.
+        return []
+    symbols = _changed_symbols(path, old, new, is_test)
+    loose_code_changed = old[""][1] != new[""][1]
+    if is_test_file(path) and path.endswith((".py", ".go")) and not any(map(is_test_name, symbols)):
+        # A helper alone would leave the tests that use it unguarded.
+        symbols = _with_their_tests(source, symbols, new) if path.endswith(".py") and not loose_code_changed else []
+    targets = [join_target(path, symbol) for symbol in symbols]
+    if any(clean_target(target, "scope") != target for target in targets):  # A test's title can be any text.
+        return [path]
+    if targets and (is_test or not loose_code_changed):
+        return targets
+    return [path, *filter(_INLINE_TESTS.search, targets)]
+
+
+def _with_their_tests(source: bytes, helpers: list[str], outline: Outline) -> list[str]:
+    from recall.code.symbols.users import with_their_tests
+
+    symbols = with_their_tests(source, helpers) or []
+    return symbols if all(symbol in outline for symbol in symbols) else []
+
+
+def _only_loses_tests(old: Outline, new: Outline) -> bool:
+    removed = old.keys() - new.keys()
+    rest_is_same = old[""][2] == new[""][2] and all(old.get(name) == new[name] for name in new if name)
+    return bool(removed) and rest_is_same and all(map(is_test_name, removed))
+
+
+def _changed_symbols(path: str, old: Outline, new: Outline, is_test: bool) -> list[str]:
+    """The innermost symbols that differ. A removed one is a change to the whole symbol around it."""
+    changed = {name for name in new if name and old.get(name, ("", ""))[1] != new[name][1]}
+    whole = {parent for name in old.keys() - new.keys() if (parent := name.rpartition(".")[0]) in new}
+    differing = {name for name in new if name in old and old[name][0] != new[name][0]}
+    # With nothing in it changed, a symbol can still differ in the order of its parts.
+    whole |= {name for name in differing - changed if not any(_is_member(o, name) for o in differing | changed)}
+    if not is_test:  # A test group's own code bears on each test in it, and those must be run.
+        classes = {name for name in changed & old.keys() if any(_is_member(other, name) for other in new)}
+        classes = {name for name in classes if not _INLINE_TESTS.search(join_target(path, name))}
+        changed = changed - classes | {name + OWN for name in classes}
+    changed = (changed | whole) - {""}
+    return sorted(name for name in changed if not any(_is_member(name, other) for other in changed))
+
+
+def _is_member(name: str, owner: str) -> bool:
+    return name.startswith(f"{owner}.")

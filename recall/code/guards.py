@@ -1,0 +1,52 @@
+"""The guards that a command names."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from indexer.base.errors import MemError
+from recall.code.checkout import Checkout
+from recall.code.targets import clean_target, overlap, split_target
+from recall.project.files import is_code
+from recall.project.git import git
+from recall.project.root import Project
+
+
+def guards_named_in(checkout: Checkout, command: Sequence[str], cwd: str, covered: Sequence[str]) -> list[str]:
+    """Each file or test in the command that the scope and the other guards leave untouched."""
+    project = checkout.project
+    guards: list[str] = []
+    for spelling in _spellings(command):
+        path, separator, symbol = spelling.partition("::")
+        with suppress(MemError, ValueError, OSError):
+            relative = os.path.relpath(project.root / cwd / path, project.root)
+            target = clean_target(relative + separator + symbol, "guard")
+            path = split_target(target)[0]
+            if not _is_own_file(project, path):
+                continue
+            target = target if checkout.hashes([target]) else path  # An inherited test has no symbol.
+            if not overlap([target], [*covered, *guards]):
+                guards.append(target)
+    return guards
+
+
+def _spellings(command: Sequence[str]) -> Iterator[str]:
+    for position, argument in enumerate(command):
+        if argument.startswith("-") or (position == 0 and not os.path.dirname(argument)):
+            continue
+        yield argument
+        if position and command[position - 1] == "-c" and re.search(r"sh$", command[0]):
+            yield from argument.split()
+        if re.fullmatch(r"\w+(\.\w+)*", argument):  # unittest's `tests.test_cache.Lru.test_get`
+            parts = argument.split(".")
+            for length in range(1, len(parts) + 1):
+                yield "/".join(parts[:length]) + ".py::" + ".".join(parts[length:])
+
+
+def _is_own_file(project: Project, path: str) -> bool:
+    """An interpreter or a runner that is installed in the project differs from one machine to the next."""
+    if not (is_code(path) and project.path(path).is_file()) or "node_modules" in path.split("/"):
+        return False
+    in_environment = ((project.root / path).parent.parent / "pyvenv.cfg").exists()
+    return not in_environment and git(project.root, "check-ignore", "--", path) is None

@@ -1,0 +1,75 @@
+"""Hashes of a project's files, the same in every checkout of them."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable
+
+from indexer.base.errors import MemError
+from indexer.base.storage import MAX_FILE_BYTES, is_settled, load_cached, read_bytes, save_cached, signature
+from indexer.sources import is_within
+from recall.project.root import Project
+
+_CACHE_VERSION = 1
+_WORTH_CACHING = 40  # Fewer files are hashed sooner than the cache is loaded.
+
+
+def normalised(data: bytes) -> bytes:
+    """Text with LF line ends. As for git, a file with a NUL is binary."""
+    return data if b"\0" in data else data.replace(b"\r\n", b"\n")
+
+
+def content_digest(data: bytes) -> str:
+    return hashlib.sha256(normalised(data)).hexdigest()
+
+
+class FileHashes:
+    """Each file is looked at once, so an instance describes one moment."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._root = str(project.root)
+        self._seen: dict[str, str | None] = {}
+
+    def of(self, path: str) -> str | None:
+        """None if there is no such file in the project."""
+        if path not in self._seen:
+            try:
+                self._seen[path] = self._compute(f"{self._root}/{path}")
+            except (OSError, ValueError, MemError):
+                self._seen[path] = None
+        return self._seen[path]
+
+    def of_many(self, paths: Iterable[str]) -> dict[str, str]:
+        paths = list(paths)
+        unseen = [path for path in paths if path not in self._seen]
+        if len(unseen) >= _WORTH_CACHING:
+            self._fill_from_cache(unseen)
+        return {path: found for path in paths if (found := self.of(path))}
+
+    def _fill_from_cache(self, paths: list[str]) -> None:
+        cache_path = self._project.cache / "hashes"
+        cache = load_cached(cache_path, _CACHE_VERSION) or {}
+        additions = {}
+        for path in paths:
+            try:
+                status = os.lstat(f"{self._root}/{path}")
+            except OSError:
+                continue
+            signed = signature(status)
+            if path in cache and cache[path][0] == signed:
+                self._seen[path] = cache[path][1]
+            elif stat.S_ISREG(status.st_mode) and is_settled(signed) and self.of(path):
+                additions[path] = signed, self.of(path)
+        if additions:
+            save_cached(cache_path, _CACHE_VERSION, cache | additions)
+
+    def _compute(self, full: str) -> str | None:
+        if not is_within(os.path.dirname(full), self._root):
+            return None
+        if os.path.islink(full) and not (is_within(full, self._root) and os.path.isfile(full)):
+            return content_digest(os.fsencode(os.readlink(full)))
+        if os.path.getsize(full) > MAX_FILE_BYTES:
+            with open(full, "rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        return content_digest(read_bytes(full))

@@ -1,0 +1,83 @@
+"""Outlines, kept outside the project so that a file is parsed only when its content is new."""
+
+from indexer.base.errors import MemError
+from indexer.base.storage import MIB, load_cached, read_bytes, save_cached
+from indexer.base.text import decode
+from recall.code.hashes import FileHashes, content_digest, normalised
+from recall.code.symbols.languages import language_of
+from recall.code.targets import OWN
+from recall.project.root import Project
+
+MAX_SOURCE_BYTES = 8 * MIB
+OUTLINE_VERSION = 3
+
+Outline = dict[str, tuple[str, str, str]]
+
+
+class Outlines:
+    def __init__(self, project: Project, files: FileHashes) -> None:
+        self._project = project
+        self._files = files
+        self._seen: dict[str, Outline] = {}
+
+    def hash_of(self, path: str, symbol: str) -> str | None:
+        outline = self.of(path)
+        if symbol in outline:
+            return outline[symbol][0]
+        owner = symbol.removesuffix(OWN)
+        return outline[owner][2] if owner and owner in outline else None
+
+    def of(self, path: str) -> Outline:
+        """Empty if the file is missing, unreadable or in another language."""
+        if path not in self._seen:
+            content_hash = self._files.of(path)
+            try:
+                known = self._cached(path, content_hash) if content_hash else {}
+                if known is None:
+                    known = self.of_content(path, read_bytes(self._project.path(path), MAX_SOURCE_BYTES))
+            except (OSError, MemError):
+                known = {}
+            self._seen[path] = known
+        return self._seen[path]
+
+    def of_content(self, path: str, data: bytes) -> Outline:
+        """The outline that `path` has when it holds `data`."""
+        language, content_hash = language_of(path), content_digest(data)
+        known = self._cached(path, content_hash)
+        if language is None or known is not None:
+            return known or {}
+        from recall.code.symbols.outline import outline
+
+        parsed = outline(as_utf8(data), language)
+        save_cached(self._project.cache / "symbols" / _name(path, content_hash), OUTLINE_VERSION, parsed)
+        return parsed
+
+    def without_prose(self, path: str, data: bytes) -> Outline:
+        """For telling what a change is about. No receipt records these hashes."""
+        from recall.code.symbols.prose import without_prose
+
+        language = language_of(path)
+        return self.of_content(path, without_prose(as_utf8(data), language)) if language else {}
+
+    def _cached(self, path: str, content_hash: str) -> Outline | None:
+        if language_of(path) is None:
+            return {}
+        cached: Outline | None = load_cached(
+            self._project.cache / "symbols" / _name(path, content_hash), OUTLINE_VERSION
+        )
+        return cached
+
+
+def as_utf8(data: bytes) -> bytes:
+    """With LF line ends, and with no byte lost: two that were both replaced would hash alike."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return normalised(decode(data).text.encode())
+    data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    try:
+        return data.decode().encode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1").encode()
+
+
+def _name(path: str, content_hash: str) -> str:
+    return f"{content_hash[:32]}.{path.rpartition('.')[2]}"

@@ -1,0 +1,1 @@
+"""BMAD+'s pattern scores, and the proposals that follow from them."""

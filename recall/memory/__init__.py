@@ -1,0 +1,1 @@
+"""`Memory`, through which every entrance works."""

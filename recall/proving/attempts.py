@@ -1,0 +1,142 @@
+"""Attempts: running a task's check between two sets of hashes, and accepting the result."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from indexer.base.data import Json
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
+from recall.code.checkout import Checkout
+from recall.code.targets import split_target
+from recall.entries.templates import prepare_for_git
+from recall.evidence.records import DAMAGED, Records
+from recall.project.root import MEMORY, Project
+from recall.project.wording import list_some
+from recall.proving.checks import Check
+from recall.proving.portable import portable_output
+from recall.proving.runner import Run, run_command
+
+LOCAL_RUN = "local"
+
+
+class Task(NamedTuple):
+    run_id: str
+    task_id: str
+    scope: list[str]
+    guards: list[str]
+    check: Check
+    command: list[str]  # As it is run on this machine.
+    renames: dict[str, str]  # Where the files that the recorded command names have moved.
+
+
+class Snapshot(NamedTuple):
+    scope: dict[str, str]
+    guards: dict[str, str]
+    twins: list[str]
+
+
+class AttemptFailedError(MemError):
+    def __init__(self, attempt: Json) -> None:
+        super().__init__(*explain_failure(attempt))
+        self.attempt = attempt
+        self.details = {"written": attempt}
+
+
+def verify(project: Project, task: Task) -> Json:
+    """Run the check and record the attempt. One that does not pass is recorded, then raised."""
+    before = take_snapshot(project, task)
+    run = run_command(task.command, project.path(task.check.cwd), task.check.timeout, variables_for(project, [before]))
+    attempt = record_attempt(project, task, before, run)
+    if attempt["status"] != "passed":
+        raise AttemptFailedError(attempt)
+    return attempt
+
+
+def take_snapshot(project: Project, task: Task) -> Snapshot:
+    checkout = Checkout(project)
+    scope, guards = checkout.hashes(task.scope), checkout.hashes(task.guards)
+    return Snapshot(scope, guards, checkout.twins(scope | guards))
+
+
+def variables_for(project: Project, snapshots: Iterable[Snapshot]) -> dict[str, str]:
+    """Python knows bytecode by its source's size and second, so after a quick edit it could run the old code."""
+    paths = {split_target(key)[0] for snapshot in snapshots for key in snapshot.scope | snapshot.guards}
+    for path in paths:
+        with suppress(OSError):
+            if path.endswith(".py") and time.time() - (project.root / path).stat().st_mtime < 2:
+                return {"PYTHONDONTWRITEBYTECODE": "1"}
+    return {}
+
+
+def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> Json:
+    fields: Json = {
+        "runId": task.run_id,
+        "taskId": task.task_id,
+        "check": task.check.stored(),
+        "scope": task.scope,
+        "guards": task.guards,
+        "scopeHashes": before.scope,
+        "guardHashes": before.guards,
+        "twins": before.twins,
+        "renames": task.renames,
+        "status": run.status,
+        "exitCode": run.exit_code,
+        "durationMs": run.milliseconds,
+        "output": portable_output(run.output, project.root),
+    }
+    if run.status in ("passed", "failed") and (changed := Checkout(project).drift(fields).changed):
+        fields |= {"status": "changed-meanwhile", "changed": changed}
+    records = Records(project)
+    with locked(project.path(MEMORY)):
+        prepare_for_git(project.path(MEMORY))
+        last = last_attempt(records, task.run_id, task.task_id)
+        return records.write("attempt", {**fields, "sequence": last["sequence"] + 1 if last else 1})
+
+
+def last_attempt(records: Records, run_id: str, task_id: str) -> Json | None:
+    attempts = records.about("attempt", f"{run_id}/{task_id}")
+    return max(attempts, key=lambda attempt: (attempt["sequence"], attempt["ts"]), default=None)
+
+
+def sound_attempt(project: Project, records: Records, run_id: str, task_id: str) -> Json:
+    """The task's last attempt, if it passed and is still current."""
+    for _, kind, subject, _, problem in records.headings:
+        if kind == DAMAGED and subject == f"{run_id}/{task_id}":
+            raise MemError(f"An attempt at {task_id} is damaged: {problem}", "Restore it from git, or delete it.")
+    attempt = last_attempt(records, run_id, task_id)
+    again = f"Run: mem verify {task_id} --scope PATH -- COMMAND"
+    if attempt is None:
+        raise MemError(f"The task {task_id} of the run {run_id} has not been verified.", again)
+    if attempt["status"] != "passed":
+        raise MemError(f"The last attempt at {task_id} failed. {explain_failure(attempt)[0]}", again)
+    if changed := Checkout(project).drift(attempt).changed:
+        raise MemError(f"The last attempt at {task_id} is outdated: {list_some(changed)} changed since.", again)
+    return attempt
+
+
+def accept(project: Project, task_id: str, run_id: str = LOCAL_RUN) -> Json:
+    records = Records(project)
+    with locked(project.path(MEMORY)):
+        return accept_attempt(records, sound_attempt(project, records, run_id, task_id))
+
+
+def accept_attempt(records: Records, attempt: Json) -> Json:
+    if earlier := records.about("acceptance", attempt["id"]):
+        return earlier[0]
+    fields = {"runId": attempt["runId"], "taskId": attempt["taskId"], "attemptId": attempt["id"]}
+    return records.write("acceptance", fields)
+
+
+def explain_failure(attempt: Json) -> tuple[str, str]:
+    """The cause and the remedy."""
+    status = attempt["status"]
+    if status == "timed-out":
+        return f"The check timed out after {attempt['check']['timeout']:g} s.", "Allow more with --timeout."
+    if status == "not-started":
+        return "The check could not start.", "It runs without a shell: give a program, then its arguments."
+    if status == "changed-meanwhile":
+        cause = f"{list_some(attempt.get('changed', []))} changed while the check ran."
+        return cause, "Run it again, or have git ignore what the check writes."
+    return f"The check failed with exit status {attempt.get('exitCode')}.", "Make it pass, then try again."

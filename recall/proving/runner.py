@@ -1,0 +1,124 @@
+"""Running a check: no shell, no input, a time limit that ends its children, and bounded output."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from indexer.base.errors import describe
+
+_KEPT_BYTES = 64 * 1024
+_NO_SUCH_RUNNER = re.compile(r".{0,500}python[\w.]*: No module named [\w.]+")  # As after `python -m pytest`.
+_running: set[int] = set()
+
+
+class Run(NamedTuple):
+    status: str  # passed, failed, timed-out or not-started
+    exit_code: int | None
+    output: str  # The end of it, as printed.
+    milliseconds: int
+
+
+def run_command(
+    command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None = None
+) -> Run:
+    with _termination_as_interrupt():
+        return _run(command, folder, timeout, variables)
+
+
+def stop_signals() -> list[int]:
+    """How a process is told to stop. SIGHUP is the terminal closing; under `nohup` it is ignored, and stays so."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    return [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+
+
+def end_running_checks() -> None:
+    """For a process that is about to end while other threads wait for checks."""
+    for process_id in list(_running):
+        _end_process_tree(process_id)
+
+
+def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None) -> Run:
+    started = time.monotonic()
+    try:
+        process = subprocess.Popen(
+            [_program(command[0], folder), *command[1:]],
+            cwd=folder,
+            env={**os.environ, **variables} if variables else None,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        return Run("not-started", None, f"{command[0]}: {describe(error)}", 0)
+    tail = bytearray()
+    try:
+        _running.add(process.pid)
+        reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
+        reader.start()
+        exit_code = process.wait(timeout)
+        status = _status(exit_code)
+    except subprocess.TimeoutExpired:
+        exit_code, status = None, "timed-out"
+    finally:
+        _end_process_tree(process.pid)
+        _running.discard(process.pid)
+        process.wait()
+    reader.join(2)
+    output = bytes(tail).decode(errors="replace")
+    if len(tail) >= _KEPT_BYTES:  # The first line is cut short, and half a credential would escape masking.
+        output = output.partition("\n")[2] or output.partition(" ")[2]
+    if status == "failed" and _NO_SUCH_RUNNER.fullmatch(output.strip()):
+        status = "not-started"
+    return Run(status, exit_code, output, round((time.monotonic() - started) * 1000))
+
+
+def _status(exit_code: int) -> str:
+    # 126 and 127 are how a shell or `env` says that the real command could not be started.
+    return {0: "passed", 126: "not-started", 127: "not-started"}.get(exit_code, "failed")
+
+
+def _program(name: str, folder: Path) -> str:
+    if os.path.dirname(name):
+        return str(folder / name)
+    return shutil.which(name) or name  # On Windows this finds `npm.cmd`.
+
+
+def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:
+    with stream:
+        while chunk := stream.read(_KEPT_BYTES):
+            tail += chunk
+            del tail[:-_KEPT_BYTES]
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """The check has a session of its own, so it would outlive a `mem` that is told to stop."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = {number: signal.signal(number, signal.default_int_handler) for number in stop_signals()}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def _end_process_tree(process_id: int) -> None:
+    if sys.platform == "win32":
+        command = ["taskkill", "/T", "/F", "/PID", str(process_id)]
+        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process_id, signal.SIGKILL)

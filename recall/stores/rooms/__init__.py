@@ -1,0 +1,1 @@
+"""The files of a room: its settings, its log and its facts."""

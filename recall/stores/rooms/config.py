@@ -1,0 +1,113 @@
+"""Which rooms there are, and which keep a memory, by BMAD Method's party-mode settings."""
+
+import os
+import re
+from typing import Any, NamedTuple
+
+from indexer.base.data import Json
+from indexer.base.errors import MemError
+from indexer.base.storage import MIB, read_text
+from recall.project.root import Project, clean_path
+from recall.project.settings import read_toml
+
+TEAM_FILE = "_bmad/custom/bmad-party-mode.toml"
+USER_FILE = "_bmad/custom/bmad-party-mode.user.toml"
+DEFAULT_ROOM = "installed"
+_CENTRAL_FILES = ("config.toml", "config.user.toml", "custom/config.toml", "custom/config.user.toml")
+_OLDER_CENTRAL_FILE = "_bmad/core/config.yaml"
+
+
+class Room(NamedTuple):
+    id: str
+    name: str
+    memory: bool
+    roster: tuple[str, ...]
+    folder: str
+    defined_in: str = ""  # The settings file that has the last word on it, if any.
+
+    @property
+    def log(self) -> str:
+        return f"{self.folder}/.memlog.md"
+
+    @property
+    def facts(self) -> str:
+        return f"{self.folder}/facts.ndjson"
+
+
+class Rooms:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._is_configured = os.path.lexists(f"{project.root}/_bmad")
+        layers = {file: _table(self._read(file), "workflow") for file in (TEAM_FILE, USER_FILE)}
+        central = [self._read(f"_bmad/{name}") for name in _CENTRAL_FILES]
+        self.folder = self._memory_folder(layers[TEAM_FILE] | layers[USER_FILE], central)
+        people = [{"code": code, **_table(_table(c, "agents"), code)} for c in central for code in _table(c, "agents")]
+        people += [member for layer in layers.values() for member in _tables(layer, "party_members")]
+        self.names = {str(person["code"]): str(person.get("name", "")) for person in people if "code" in person}
+        switches = [(file, layer["party_memory"]) for file, layer in layers.items() if "party_memory" in layer]
+        file, switch = switches[-1] if switches else ("", True)
+        default = Room(
+            DEFAULT_ROOM, "Installed agents", switch is True, tuple(self.names), self._of(DEFAULT_ROOM), file
+        )
+        self.all: dict[str, Room] = {}
+        for file, layer in layers.items():  # As in BMAD, a user's group replaces the team's of that id, whole.
+            for group in _tables(layer, "party_groups"):
+                if isinstance(room_id := group.get("id"), str) and _is_name(room_id):
+                    name, is_on = str(group.get("name", room_id)), group.get("memory") is True
+                    self.all[room_id] = Room(room_id, name, is_on, _roster(group), self._of(room_id), file)
+        self.all[DEFAULT_ROOM] = default
+
+    def get(self, room_id: str) -> Room:
+        """A name that the settings lack is an ad-hoc cast, which has no memory."""
+        if not _is_name(room_id):
+            raise MemError(f"{room_id!r} cannot name a room.", "Use up to 64 letters, digits, dots and dashes.")
+        return self.all.get(room_id) or Room(room_id, room_id, False, (), self._of(room_id))
+
+    def with_memory(self, room_id: str) -> Room:
+        room = self.get(room_id)
+        if room.memory:
+            return room
+        if not room.defined_in:
+            cause = "it is not a saved room, and an ad-hoc cast has no memory"
+        elif room.id == DEFAULT_ROOM:
+            cause = f"{room.defined_in} turns off party_memory"
+        else:
+            cause = f"it lacks memory = true in {room.defined_in}"
+        raise MemError(f"Memory is off for the room {room.id}: {cause}.", f"To opt in: mem room enable {room.id}")
+
+    def _of(self, room_id: str) -> str:
+        return f"{self.folder}/{room_id}".removeprefix("./")
+
+    def _read(self, file: str) -> Json:
+        return read_toml(self._project.path(file)) if self._is_configured else {}
+
+    def _memory_folder(self, workflow: Json, central: list[Json]) -> str:
+        older = read_text(self._project.path(_OLDER_CENTRAL_FILE), MIB) if self._is_configured else ""
+        outputs = [
+            "_bmad-output",
+            *(re.findall(r"""(?m)^output_folder:[ \t]*+["']?([^"'#\n]*[^"'#\s])""", older) if older else ()),
+        ]
+        outputs += [str(found) for layer in central if (found := _table(layer, "core").get("output_folder"))]
+        folder = str(workflow.get("memory_dir") or "{output_folder}/party-mode/memories")
+        folder = folder.replace("{output_folder}", outputs[-1]).replace("{project-root}", ".")
+        return clean_path(folder, "rooms' memory folder")
+
+
+def _is_name(room_id: str) -> bool:
+    return room_id[:1].isalnum() and len(room_id) <= 64 and all(c.isalnum() or c in "._-" for c in room_id)
+
+
+def _roster(group: Json) -> tuple[str, ...]:
+    listed = [m for key in ("members", "cast") if isinstance(group.get(key), list) for m in group[key]]
+    names = [[m.get("code"), m.get("name")] if isinstance(m, dict) else [m] for m in listed]
+    return tuple(name for spellings in names for name in spellings if isinstance(name, str))
+
+
+def _table(parent: Json, key: str) -> Json:
+    found = parent.get(key)
+    return found if isinstance(found, dict) else {}
+
+
+def _tables(parent: Json, key: str) -> list[Json]:
+    found: Any = parent.get(key)
+    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.recall.evidence.shop import Shop
-
-
-@pytest.fixture
-def shop(tmp_path):
-    return Shop.with_uncommitted_fix(tmp_path / "shop")
