@@ -1,4 +1,4 @@
-"""Reading and writing JSON and TOML, within limits."""
+"""Reading and writing JSON, TOML and YAML, within limits."""
 
 import json
 import re
@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from indexer.base.errors import MemError
+from indexer.base.text import clip, one_line
 
 MAX_NESTING = 64
+MAX_ALIASES = 1000
 _LONG_DOTTED_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
 Json = dict[str, Any]
 
@@ -40,13 +42,13 @@ def parse_object(text: str, name: str) -> Json:
 
 
 def parse_toml(text: str, name: str, *, parse_float: Callable[[str], Any] = float) -> Json:
-    import tomllib
+    import tomli  # Unlike tomllib before Python 3.15, it reads TOML 1.1.
 
     # The parser's time and memory grow with the square of a dotted key's length.
     if text.count(".") >= MAX_NESTING and re.search(_LONG_DOTTED_KEY, text):
         raise _too_deep(name)
     try:
-        table = tomllib.loads(text, parse_float=parse_float)
+        table = tomli.loads(text, parse_float=parse_float)
     except RecursionError:
         raise _too_deep(name) from None
     except ValueError as error:
@@ -54,6 +56,31 @@ def parse_toml(text: str, name: str, *, parse_float: Callable[[str], Any] = floa
     if _depth(table) > MAX_NESTING:
         raise _too_deep(name)
     return table
+
+
+def parse_yaml(text: str, name: str) -> Any:
+    """The first document, or None. Values such as `no` and `1.10` stay as typed, and aliases are shared, not copied."""
+    import yaml
+
+    from indexer.base.yaml_loader import TextLoader
+
+    try:
+        # The limits come first, since the loader's C part would overflow its stack.
+        depth = aliases = 0
+        for event in yaml.parse(text, TextLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            aliases += isinstance(event, yaml.AliasEvent)
+            if depth > MAX_NESTING:
+                raise _too_deep(name)
+            if aliases > MAX_ALIASES:
+                raise MemError(f"{name} has more than {MAX_ALIASES:,} aliases.")
+            if isinstance(event, yaml.DocumentEndEvent):
+                break
+        return next(yaml.load_all(text, TextLoader), None)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = f"{getattr(error, 'problem', '')} (line {mark.line + 1})" if mark else one_line(str(error))
+        raise MemError(f"{name} is not valid YAML: {clip(problem, 120)}.", "Correct it in an editor.") from error
 
 
 def pretty_json(value: object) -> str:

@@ -5,7 +5,6 @@ that stand above the next one. It changes values, and inline tables.
 """
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -89,8 +88,8 @@ class TomlSettings:
     def _checked(self, text: str, servers: Json) -> str:
         """Refuse a result that means anything but the old settings with these servers."""
         try:
-            written: Json = {self._key: {}} | tomllib.loads(text, parse_float=str)
-        except ValueError as error:
+            written: Json = {self._key: {}} | self._parse(text)
+        except MemError as error:
             raise self._too_unusual() from error
         if written != self._parse(self._text) | {self._key: servers}:
             raise self._too_unusual()
@@ -114,8 +113,8 @@ def _statements(text: str) -> Iterator[tuple[tuple[str, ...], bool, str]]:
         may_end = not lines or re.search(r"""[\]}]|'''|\"\"\"""", line)
         lines += line
         try:
-            parsed = tomllib.loads(lines) if may_end else None
-        except ValueError:
+            parsed = parse_toml(lines, "A statement") if may_end else None
+        except MemError:
             continue
         if parsed is None:
             continue
@@ -127,7 +126,7 @@ def _statements(text: str) -> Iterator[tuple[tuple[str, ...], bool, str]]:
         else:
             key = re.match(r"""(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^="'])*=""", lines)
             assert key
-            yield table + _keys(tomllib.loads(key[0] + "0")), False, lines
+            yield table + _keys(parse_toml(key[0] + "0", "A key")), False, lines
         lines = ""
 
 

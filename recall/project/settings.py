@@ -28,7 +28,7 @@ def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) ->
     existing = decode(read_bytes(path) if path.exists() else b"")
     try:
         document = tomlkit.parse(existing.text)
-    except tomlkit.exceptions.TOMLKitError as error:  # It refuses a few forms that tomllib takes.
+    except tomlkit.exceptions.TOMLKitError as error:  # It refuses a few forms that tomli takes.
         raise MemError(f"{path} cannot be edited: {error}.", "Make the change by hand.") from error
     change(document)
     write_atomic(path, tomlkit.dumps(document).replace("\n", existing.newline).encode())
