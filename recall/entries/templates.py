@@ -22,6 +22,9 @@ version = 1
 # More Markdown to search, inside this project. Add some with: mem source add PATH
 sources = []
 
+# A git repository below this folder keeps a memory of its own. To let those that have none use this one:
+# shared_by_repositories = true
+
 # Checks by name, for `mem prove --check NAME`. Each user approves them with `mem trust`.
 # [checks]
 # unit = ["python", "-m", "pytest", "{guards}"]

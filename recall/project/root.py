@@ -10,10 +10,12 @@ from indexer.entries import digest
 from indexer.lexical.index import LexicalIndex
 from indexer.sources import link_fault
 from recall.project.folders import cache_folder, state_folder
+from recall.project.repositories import nearest_with, outermost_superproject
 
 MEMORY = ".agents/memory"
 BMAD_MEMORY = ".bmad/memory"
 EVIDENCE = f"{MEMORY}/evidence"
+SHARED = "shared_by_repositories"
 MAX_PATH = 2048
 MAX_NAME = 255
 
@@ -24,6 +26,7 @@ class Project:
         if not self.root.is_dir():
             raise MemError(f"There is no folder {os.fspath(root)}.", "Name the project's folder.")
         self.here = here  # Where the user stands, relative to the root.
+        self.notices: list[str] = []  # What the user should know about how this project was found.
         key = digest(os.path.normcase(self.root))[:16]
         self.cache = cache_folder() / "projects" / key
         self.state_file = state_folder() / "projects" / f"{key}.json"
@@ -31,14 +34,35 @@ class Project:
 
     @classmethod
     def around(cls, start: Path) -> "Project":
-        """The nearest folder upward that holds memory, else the git root, else `start`."""
+        """The nearest folder upward that holds memory, else the git root, else `start`.
+
+        A memory above the repository belongs to another project, unless its settings say that it is shared.
+        """
         start = start.resolve()
-        upward = [start, *start.parents]
-        for signs in ((MEMORY, BMAD_MEMORY), (".git",)):
-            for folder in upward:
-                if any(os.path.exists(folder / sign) for sign in signs):
-                    return cls(folder, start.relative_to(folder).as_posix())
-        return cls(start)
+
+        def rooted_at(folder: Path) -> "Project":
+            return cls(folder, start.relative_to(folder).as_posix())
+
+        holder, repository = nearest_with(start, MEMORY, BMAD_MEMORY), nearest_with(start, ".git")
+        if holder is None or repository is None:
+            return rooted_at(holder or repository or start)
+        found = rooted_at(holder)
+        if holder.is_relative_to(outermost_superproject(repository)) or found._is_shared():
+            return found
+        project = rooted_at(repository)
+        project.notices.append(
+            f"The memory in {holder} lies above this repository, so it is not used here; "
+            f"to share it, write `{SHARED} = true` at the top of {holder / MEMORY / 'config.toml'}."
+        )
+        return project
+
+    def _is_shared(self) -> bool:
+        from recall.project.settings import read_settings
+
+        try:
+            return read_settings(self).get(SHARED) is True
+        except MemError:  # Another project's damaged settings must not stop this one.
+            return False
 
     def for_guests(self) -> "Project":
         """The same files with none of this user's choices, such as outside sources, and with indexes of its own."""

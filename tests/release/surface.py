@@ -29,6 +29,8 @@ _PREAMBLE = """\
 
 Every command takes `-d DIR` (`--directory`) and `--json` after its name. Without `-d`, the project is the nearest
 folder upward that holds memory, else the git root, else the current folder.
+The search stops at the root of the git repository, or in a submodule at the root of its superproject. To let the
+repositories below a memory share it, write `shared_by_repositories = true` at the top of its `config.toml`.
 
 The exit status is 0 for success, also with no hits; 1 for a refusal or failure; and 2 for wrong usage. With `--json`,
 standard output is one JSON value with camelCase keys. A failure has `error`, a command that stores something has
