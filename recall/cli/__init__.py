@@ -14,6 +14,10 @@ def main(arguments: list[str] | None = None) -> int:
             from recall.cli.hook_entrance import run_hook
 
             return run_hook(words[1:])
+        if words[:1] == ["mcp"]:
+            from indexer.base.streams import divert_early_output
+
+            divert_early_output()
         from recall.cli.dispatch import dispatch
 
         return dispatch(words)

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from indexer.base.data import parse_object
 from indexer.base.storage import MIB
+from indexer.base.streams import take_standard_output
 from indexer.base.text import decode
 
 _DEADLINE_SECONDS = 3
@@ -27,6 +28,7 @@ def run_hook(words: list[str]) -> int:
 
 
 def _answer(words: list[str]) -> None:
+    wire = take_standard_output()
     from recall.hooks.answer import EVENTS, answer_hook
 
     event = next((word for word in words if word in EVENTS), None)
@@ -37,4 +39,4 @@ def _answer(words: list[str]) -> None:
     payload = parse_object(text, "The input") if text.strip() else {}
     answer = answer_hook(event, payload, options.get("-d") or options.get("--directory"), options.get("--client", ""))
     if answer:
-        os.write(sys.stdout.fileno(), json.dumps(answer).encode() + b"\n")
+        os.write(wire, json.dumps(answer).encode() + b"\n")

@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from typing import Annotated
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.base.text import clip
 from indexer.entries import Entry
 from recall.entries import remember as remembering
+from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.lines import status_word
 from recall.entries.view import View, view_of_files
 from recall.evidence import outcomes as judging
 from recall.evidence.ledger import Ledger
+from recall.mcp.arguments import Text, Texts, at_least, one_of
 from recall.mcp.callers import Caller
 from recall.mcp.replies import MAX_BODY, Answer, excerpt, fitting, line, listed, page, quoted
+from recall.mcp.tool import Budget, Offset, tool
+from recall.project.budget import DEFAULT_BUDGET
 from recall.project.wording import counted, list_some
 from recall.proving import receipts
 from recall.proving.attempts import AttemptFailedError
@@ -22,7 +27,7 @@ from recall.proving.trust import UntrustedError, chosen_check
 from recall.search import engine
 from recall.search.details import describe_entries
 from recall.search.portfolio import Portfolio
-from recall.search.request import Request, comma_separated
+from recall.search.request import RANKINGS, SCOPES, Request, comma_separated
 from recall.search.results import Found, Withheld
 from recall.upkeep import brief as briefing
 
@@ -33,9 +38,29 @@ _OUTPUT_SHOWN = 3000
 _AUTHOR = "Author"
 _AUTHOR_LINE = re.compile(rf"(?im)^[ \t>*+_-]*{_AUTHOR}[ \t*_]*:")
 
+EntryId = Annotated[Text, "An entry's id, a unique prefix of it, or its exact heading."]
+ContextScope = Annotated[Texts, "Files or folders that you are working on. Only receipts about them count."]
+Scope = Annotated[
+    str,
+    one_of(SCOPES),
+    "`portfolio` adds the user's notes, global memory and other projects; over HTTP, only your own notes.",
+]
 
+
+@tool(
+    "Search memory",
+    "Search the project's decisions, lessons, patterns, room logs and approved facts. Use it before changing "
+    "unfamiliar code or making a choice that may have been made before. Each hit has its evidence status and "
+    "id. Entries that were superseded, or whose code has changed since their proof, are listed as withheld.",
+)
 def recall(
-    caller: Caller, query: str, limit: int, ranking: str, context_scope: Sequence[str], types: Sequence[str], scope: str
+    caller: Caller,
+    query: Annotated[Text, "Plain words, names or an error message. There is no query syntax."],
+    limit: Annotated[int, at_least(1), f"The most hits to give, up to {MAX_HITS}."] = 8,
+    ranking: Annotated[str, one_of(RANKINGS), "`lexical` ignores evidence, and so withholds nothing."] = "evidence",
+    context_scope: ContextScope = (),
+    types: Annotated[Texts, "Only entries of these types, such as decision, lesson, pattern or fact."] = (),
+    scope: Scope = "project",
 ) -> Answer:
     request = Request(query, ranking, comma_separated(context_scope), comma_separated(types), min(limit, MAX_HITS))
     request.check()
@@ -58,7 +83,8 @@ def recall(
     return Answer(lines, found.warnings + capped)
 
 
-def show(caller: Caller, id: str, offset: int, scope: str) -> Answer:
+@tool("Show an entry", "Read one entry in full, with its evidence status and, if it is withheld, the reason.")
+def show(caller: Caller, id: EntryId, offset: Offset = 0, scope: Scope = "project") -> Answer:
     view = caller.view()
     if scope == "portfolio" and not caller.is_guest and not view.corpus.with_id_prefix(id):
         view = Portfolio(view).view
@@ -73,7 +99,20 @@ def show(caller: Caller, id: str, offset: int, scope: str) -> Answer:
     return Answer([*lines, *page(entry.text, offset, quoted)], warnings)
 
 
-def remember(caller: Caller, type: str, title: str, body: str, supersedes: Sequence[str]) -> Answer:
+@tool(
+    "Record an entry",
+    "Add a decision, lesson or pattern to the project's shared memory. Record what a later session could not "
+    "work out from the code, and why it holds. Nothing is edited: to correct an entry, supersede it. Text that "
+    "holds a credential is refused.",
+    writes=True,
+)
+def remember(
+    caller: Caller,
+    type: Annotated[str, one_of(FILE_BY_TYPE), "A choice made, something learnt the hard way, or a way that works."],
+    title: Annotated[Text, "The point, in one line of up to 280 characters."],
+    body: Annotated[Text, "The details and the reason, in Markdown."] = "",
+    supersedes: Annotated[Texts, "Ids of the entries that this one corrects."] = (),
+) -> Answer:
     author = caller.author("")
     if author and any(map(_AUTHOR_LINE.match, body.splitlines())):
         raise MemError(f"The body has an `{_AUTHOR}:` line, and authorship comes from your token.", "Take it out.")
@@ -88,14 +127,23 @@ def remember(caller: Caller, type: str, title: str, body: str, supersedes: Seque
     return Answer(lines, result.warnings)
 
 
+@tool(
+    "Prove an entry",
+    "Run a check that the project names and the user has trusted. If it passes, the entry is verified for as "
+    "long as the code in scope stays unchanged. No other command can be run.",
+    writes=True,
+    runs_checks=True,
+)
 def prove(
     caller: Caller,
-    id: str,
-    check: str,
-    scope: Sequence[str],
-    guards: Sequence[str],
-    supersedes: Sequence[str],
-    contradicts: Sequence[str],
+    id: EntryId,
+    check: Annotated[Text, "A name under [checks] in .agents/memory/config.toml."],
+    scope: Annotated[
+        Texts, "The code that the entry is about: files, folders or FILE::Symbol. Default: changed code."
+    ] = (),
+    guards: Annotated[Texts, "The tests that prove it: files or FILE::test_name."] = (),
+    supersedes: Annotated[Texts, "Ids of receipts that the new one replaces."] = (),
+    contradicts: Annotated[Texts, "Ids of receipts that disagree. Both entries are then withheld."] = (),
 ) -> Answer:
     view, project = caller.view(), caller.project
     entry = view.entry(id)
@@ -112,7 +160,12 @@ def prove(
     return Answer(lines, view.warnings + [NO_GUARD] * (not task.guards))
 
 
-def outcomes(caller: Caller, context_scope: Sequence[str], offset: int) -> Answer:
+@tool(
+    "List receipts",
+    "List the receipts that back entries: whether each still counts and, if not, what changed and what mends "
+    "it. Those that do not count come first.",
+)
+def outcomes(caller: Caller, context_scope: ContextScope = (), offset: Offset = 0) -> Answer:
     view = caller.view()
     ledger = Ledger(view, comma_separated(context_scope))
     rows = sorted(judging.outcomes(ledger), key=lambda row: (not row["eligible"], str(row.get("ts"))), reverse=True)
@@ -121,7 +174,12 @@ def outcomes(caller: Caller, context_scope: Sequence[str], offset: int) -> Answe
     return Answer([heading if rows else "No receipts yet.", *lines], view.warnings + ledger.warnings)
 
 
-def brief(caller: Caller, budget: int) -> Answer:
+@tool(
+    "Where the work stands",
+    "Get the state of the work at the start of a session: context, the last handoff, recent commits, entries "
+    "about the changed files, and the paths of your notes.",
+)
+def brief(caller: Caller, budget: Budget = DEFAULT_BUDGET) -> Answer:
     view, notes = caller.view(), caller.notes()
     told, warnings = briefing.brief(view, min(budget, MAX_BODY), notes, with_preferences=not caller.is_guest)
     return Answer([told.text or "Nothing has been recorded yet."], warnings + budget_warnings(budget))

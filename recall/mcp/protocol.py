@@ -9,8 +9,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from indexer.base.data import Json
-from recall.mcp.parameters import schema_of
-from recall.mcp.tools import INSTRUCTIONS, Result, Tool, offered
+from recall.mcp.tools import INSTRUCTIONS, Result, offered
 from recall.project.version import VERSION
 
 Context = ServerRequestContext[Any, Any]
@@ -18,7 +17,7 @@ Context = ServerRequestContext[Any, Any]
 
 def build_server(call: Callable[[Context, str, Json], Awaitable[Result]], *, for_guests: bool) -> Server[Any]:
     gc.set_threshold(10_000)  # A command hardly collects, which suits only a short life.
-    described = [_described(name, tool) for name, tool in offered(to_guests=for_guests).items()]
+    described = [types.Tool.model_validate(tool.listing()) for tool in offered(to_guests=for_guests).values()]
 
     async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return types.ListToolsResult(tools=described)
@@ -30,16 +29,3 @@ def build_server(call: Callable[[Context, str, Json], Awaitable[Result]], *, for
         )
 
     return Server("mem", version=VERSION, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
-
-
-def _described(name: str, tool: Tool) -> types.Tool:
-    hints = types.ToolAnnotations(
-        read_only_hint=not tool.writes, destructive_hint=tool.replaces, open_world_hint=tool.runs_checks
-    )
-    return types.Tool(
-        name=name,
-        title=tool.title,
-        description=tool.description,
-        input_schema=schema_of(tool.parameters),
-        annotations=hints,
-    )

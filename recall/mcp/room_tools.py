@@ -1,12 +1,15 @@
 """The tools for rooms, their facts, and the caller's own notes."""
 
-from collections.abc import Sequence
+from typing import Annotated
 
 from indexer.base.errors import MemError
 from recall.brain.notes import Notes, Revision
+from recall.mcp.arguments import Text, Texts, at_least
 from recall.mcp.callers import Caller, unpaused_notes
 from recall.mcp.entry_tools import budget_warnings
 from recall.mcp.replies import MAX_BODY, Answer, line, listed, page
+from recall.mcp.tool import Budget, Offset, tool
+from recall.project.budget import DEFAULT_BUDGET
 from recall.project.wording import counted, list_some
 from recall.rooms.deciding import propose
 from recall.rooms.join import join
@@ -16,8 +19,23 @@ from recall.stores.rooms.facts import Fact
 
 _UNNAMED = "agent"
 
+RoomId = Annotated[Text, "The room's id. The default room is `installed`."]
+By = Annotated[Text, "Your name in the room. Over HTTP it is ignored: the token says who you are."]
+NotePath = Annotated[Text, "Such as stack/frontend.md."]
 
-def room_join(caller: Caller, room: str, goal: str, by: str, budget: int) -> Answer:
+
+@tool(
+    "Catch up on a room",
+    "Catch up on a room, a log that several agents or people share: approved facts, others' goals and "
+    "obstacles, and the latest and most relevant entries. It writes nothing. With no room, it lists the rooms.",
+)
+def room_join(
+    caller: Caller,
+    room: RoomId = "",
+    goal: Annotated[Text, "What you came to do. Entries that bear on it are included."] = "",
+    by: By = "",
+    budget: Budget = DEFAULT_BUDGET,
+) -> Answer:
     if not room:
         rooms = sorted(Rooms(caller.project).all.values())
         return Answer(["Rooms:", *(line(f"- {r.id} (memory {'on' if r.memory else 'off'}) {r.name}") for r in rooms)])
@@ -26,13 +44,37 @@ def room_join(caller: Caller, room: str, goal: str, by: str, budget: int) -> Ans
     return Answer([told.text or "Nothing has been recorded yet."], warnings + budget_warnings(budget))
 
 
-def room_log(caller: Caller, room: str, text: str, type: str, by: str, supersedes: str) -> Answer:
+@tool(
+    "Post to a room",
+    "Append one line to a room's log, for all its members to read. It cannot be edited or deleted.",
+    writes=True,
+)
+def room_log(
+    caller: Caller,
+    room: RoomId,
+    text: Annotated[Text, "The entry."],
+    type: Annotated[Text, "One word, such as decision. Your latest goal, state and stuck are shown to newcomers."] = "",
+    by: By = "",
+    supersedes: Annotated[Text, "The id of the room's entry that this one corrects."] = "",
+) -> Answer:
     written = post(caller.project, _room(caller, room), text, type, caller.author(by), supersedes)
     return Answer([f"Logged {written['id']} in {room}" + (f", by {written['by']}." if written["by"] else ".")])
 
 
+@tool(
+    "Propose a fact",
+    "Propose a fact for a room, with its source. It counts only once a person has approved it. The reply shows "
+    "similar facts.",
+    writes=True,
+)
 def fact_propose(
-    caller: Caller, room: str, text: str, source: str, by: str, supersedes: Sequence[str], contradicts: Sequence[str]
+    caller: Caller,
+    room: RoomId,
+    text: Annotated[Text, "The fact, in a sentence or two."],
+    source: Annotated[Text, "Where it can be checked: a file, a link or a person."],
+    by: By = "",
+    supersedes: Annotated[Texts, "Ids of facts to retire once this one is approved."] = (),
+    contradicts: Annotated[Texts, "Ids of facts that disagree. They are withheld until a person settles it."] = (),
 ) -> Answer:
     author = caller.author(by) or _UNNAMED
     fact, similar = propose(caller.project, _room(caller, room), text, source, author, supersedes, contradicts)
@@ -40,7 +82,19 @@ def fact_propose(
     return Answer(lines + ["Similar facts:"] * bool(similar) + [_fact_line(other) for other in similar])
 
 
-def note_read(caller: Caller, path: str, revision: int | None, offset: int) -> Answer:
+@tool(
+    "Read or list notes",
+    "Read one of the user's private notes or, with no path, list them. Notes belong to the user, not to the "
+    "project, and no room or other member sees them.",
+)
+def note_read(
+    caller: Caller,
+    path: NotePath = "",
+    revision: Annotated[
+        int | None, at_least(1), "An earlier revision. The last 20 are kept, after a delete too."
+    ] = None,
+    offset: Offset = 0,
+) -> Answer:
     notes = unpaused_notes(caller)
     if not path:
         rows = [_note_line(note) for note in notes.current()]
@@ -51,7 +105,22 @@ def note_read(caller: Caller, path: str, revision: int | None, offset: int) -> A
     return Answer([heading, *page((note.text or "").replace("\r\n", "\n"), offset)])
 
 
-def note_write(caller: Caller, path: str, text: str, expected_revision: int | None, delete: bool) -> Answer:
+@tool(
+    "Write or delete a note",
+    "Create, replace or delete one of the user's private notes, such as their preferences. What the project "
+    "should know belongs in `remember` instead.",
+    writes=True,
+    replaces=True,
+)
+def note_write(
+    caller: Caller,
+    path: NotePath,
+    text: Annotated[Text, "The note's whole new text, up to 65,536 bytes."] = "",
+    expected_revision: Annotated[
+        int | None, at_least(0), "The revision that you read, or 0 for a new note. Any other refuses the write."
+    ] = None,
+    delete: Annotated[bool, "Delete the note, instead of giving a text."] = False,
+) -> Answer:
     notes = unpaused_notes(caller)
     if delete and text:
         raise MemError("A note cannot be written and deleted at once.", "Give `text` or `delete`.")

@@ -2,16 +2,15 @@
 
 import os
 import signal
-import sys
-from typing import TextIO
 
+from indexer.base.streams import take_standard_output
 from recall.project.root import Project
 from recall.proving.runner import end_running_checks, stop_signals
 
 
 def serve_stdio(project: Project) -> None:
     """Until the client closes standard input."""
-    wire = _take_standard_output()
+    wire = os.fdopen(take_standard_output(), "w", encoding="utf-8", newline="\n")
     # Only now, because the SDK guards the stream while it serves, and a dependency may print as it is imported.
     import anyio
     from mcp.server.stdio import stdio_server
@@ -44,11 +43,3 @@ def _end_at_once(number: int, frame: object) -> None:
     end_running_checks()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
-
-
-def _take_standard_output() -> TextIO:
-    """From here on, whatever this process or a child prints goes to standard error."""
-    wire = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
-    os.dup2(2, 1)
-    sys.stdout.flush()
-    return wire

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 import recall
 from recall.cli.dispatch import all_parsers
 from recall.cli.table import COMMANDS
-from recall.mcp.parameters import schema_of
 from recall.mcp.tools import offered
 from tests.release.tour import take_tour
 from tests.support import REPOSITORY
@@ -94,7 +93,7 @@ def _python():
 
 def _tools():
     for name, tool in offered(to_guests=False).items():
-        schema = schema_of(tool.parameters)
+        schema = tool.arguments.schema
         yield f"mcp {name}: {'writes' if tool.writes else 'read-only'}"
         for parameter, shape in schema["properties"].items():
             facts = {key: value for key, value in shape.items() if key not in ("description", "enum")}

@@ -94,6 +94,14 @@ def test_a_hook_exits_0_whatever_it_is_given(project, words, stdin):
     assert project.run("hook", *words, stdin=stdin).stdout == ""
 
 
+def test_a_print_at_start_up_stays_out_of_the_answer(two):
+    noise = two.write("../noise/sitecustomize.py", 'print("hello")')
+    env = os.environ | {"PYTHONPATH": str(noise.parent), "PYTHONUNBUFFERED": ""}
+    assert "jitter" in hook(two, "prompt", prompt=PROMPT, env=env)
+    silent = two.run("hook", "prompt", stdin='{"prompt": "thanks"}', env=env)
+    assert (silent.stdout, silent.stderr) == ("", "hello\n")
+
+
 def test_a_locked_index_is_not_waited_for(two):
     with locked(Project(two.root).index("memory").folder):
         assert "jitter" in hook(two, "prompt", prompt=PROMPT)

@@ -27,9 +27,11 @@ TOOLS = {
     "note_read": "path revision offset",
     "note_write": "path* text expected_revision delete",
 }
-# Prints as the SDK is imported, and again in the middle of a call.
+# Prints as Python starts, as the SDK is imported, and again in the middle of a call.
 NOISY_IMPORTS = """
 import os, sys
+
+print("starting")
 
 class Noisy:
     def find_spec(self, name, path=None, target=None):
@@ -124,11 +126,12 @@ def test_a_check_gets_no_input_and_holds_up_no_other_call(project):
 def test_standard_output_is_only_json_when_a_dependency_prints(project):
     project.write_lessons("### Copy cached values\n")
     noise = project.write("../noise/sitecustomize.py", NOISY_IMPORTS)
-    with started(project, PYTHONPATH=str(noise.parent)) as server:
+    with started(project, PYTHONPATH=str(noise.parent), PYTHONUNBUFFERED="") as server:
         reply = exchange(server, "tools/call", {"name": "recall", "arguments": {"query": "cached"}})
         rest, errors = server.communicate(timeout=60)
     assert "Copy cached values" in reply["result"]["content"][0]["text"]
     assert (rest, server.returncode) == ("", 0)
+    assert errors.startswith("starting\n")
     assert "loading mcp" in errors
     assert "loading indexer.lexical.update" in errors
 

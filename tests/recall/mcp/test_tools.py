@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -163,6 +165,14 @@ def test_a_proposed_fact_counts_once_a_person_approves_it(project, agent):
         ({"query": 7}, "`query` must be a string."),
         ({"query": "a", "limit": 0}, "`limit` must be a whole number of 1 or more."),
         ({"query": "a", "limit": True}, "`limit` must be a whole number"),
+        ({"query": "a", "limit": "many"}, "`limit` must be a whole number"),
+        ({"query": "a", "limit": 2.5}, "`limit` must be a whole number"),
+        ({"query": "a", "limit": float("inf")}, "`limit` must be a whole number"),
+        ({"query": None}, "The argument `query` is missing."),
+        ({"qeury": "a"}, "There is no argument 'qeury'. The arguments are: query, limit, "),
+        ({"query": "a", "\ud800": 1}, "There is no argument"),
+        ({"query": "a", "types": ["lesson"] * 201}, "`types` must be a list of at most 200 strings."),
+        ({"query": "a", "types": {"lesson": 1}}, "`types` must be a list"),
         ({"query": "a", "ranking": ["best"]}, "`ranking` must be one of: lexical, evidence."),
         ({"query": "a", "types": [1]}, "`types` must be a list of at most 200 strings."),
         ({"query": "a", "context_scope": ["../x"]}, "outside the project"),
@@ -170,6 +180,42 @@ def test_a_proposed_fact_counts_once_a_person_approves_it(project, agent):
 )
 def test_a_bad_argument_is_named(agent, arguments, message):
     assert message in agent.refusal("recall", **arguments)
+
+
+@pytest.mark.parametrize(
+    ("loose", "exact"),
+    [
+        ({"limit": "1"}, {"limit": 1}),
+        ({"limit": 1.0}, {"limit": 1}),
+        ({"limit": 1e30}, {"limit": 51}),
+        ({"limit": None, "ranking": None, "types": None}, {}),
+        ({"types": "pattern"}, {"types": ["pattern"]}),
+        ({"types": '["pattern"]'}, {"types": ["pattern"]}),
+        ({"types": ["", " "]}, {}),
+        ({"query": "cached \ud800"}, {}),
+    ],
+)
+def test_an_argument_with_one_plain_meaning_is_taken(project, agent, loose, exact):
+    project.remember("Copy cached values")
+    project.remember("Expire cached pages", type="pattern")
+    said = agent("recall", **{"query": "cached"} | loose)
+    assert "[unverified]" in said
+    assert said == agent("recall", query="cached", **exact)
+
+
+@pytest.mark.parametrize("heading", ["[ERR-1] Fonts", "[2026]", "Fonts \ufffd"])
+def test_a_lone_string_is_one_item_even_in_brackets(project, agent, heading):
+    project.write_lessons(f"### {heading}\nThey are missing.\n")
+    agent("remember", type="lesson", title="Bundle them", supersedes=heading.replace("\ufffd", "\ud800"))
+    assert agent("show", id=heading).startswith("[superseded] ")
+
+
+def test_the_tools_are_described_without_loading_the_sdk():
+    probe = (
+        "import sys; from recall.mcp.tools import offered\n"
+        "print(len([tool.listing() for tool in offered(to_guests=False).values()]), 'mcp' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).split() == ["11", "False"]
 
 
 def test_sixty_writes_a_minute_whatever_the_project_says(project, agent):

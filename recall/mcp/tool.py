@@ -1,0 +1,50 @@
+"""What a tool is. To add one, write a function under `@tool` in one of the modules that `tools.py` lists.
+
+Nothing that describes a tool imports the `mcp` package, which takes a second to load.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
+
+from indexer.base.data import Json
+from recall.mcp.arguments import Arguments, at_least
+from recall.mcp.replies import MAX_BODY, Answer
+from recall.project.budget import MIN_BUDGET
+
+Offset = Annotated[int, at_least(0), "Where to continue, as a reply that was cut says."]
+Budget = Annotated[int, at_least(MIN_BUDGET), f"The most characters to give, up to {MAX_BODY}."]
+
+
+class Tool(NamedTuple):
+    run: Callable[..., Answer]
+    arguments: Arguments
+    title: str
+    description: str
+    writes: bool
+    replaces: bool  # It can do more than add.
+    runs_checks: bool
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+    def listing(self) -> Json:
+        """Its item in the answer to `tools/list`."""
+        return {
+            "name": self.name,
+            "title": self.title,
+            "description": self.description,
+            "inputSchema": self.arguments.schema,
+            "annotations": {
+                "readOnlyHint": not self.writes,
+                "destructiveHint": self.replaces,
+                "openWorldHint": self.runs_checks,
+            },
+        }
+
+
+def tool(
+    title: str, description: str, *, writes: bool = False, replaces: bool = False, runs_checks: bool = False
+) -> Callable[[Callable[..., Answer]], Tool]:
+    """The function is given the caller's `Memory`, and then the tool's arguments. Its name is the tool's."""
+    return lambda run: Tool(run, Arguments(run), title, description, writes, replaces, runs_checks)
