@@ -1,24 +1,31 @@
-"""A local memory engine. What this module exports is the whole public API."""
+"""A local memory engine. The public API is what this module exports, and the values that those return."""
 
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from indexer.base.errors import MemError
     from recall.memory.core import Memory
+    from recall.memory.listener import Listener
+    from recall.memory.listing import Listing
     from recall.search.results import Evidence, Found, Hit, Indexed, Withheld
+    from recall.search.details import EntryDetails
+    from recall.entries.remember import Remembered
+    from recall.memory.values import Brief, Outcome, Recorded
+    from recall.proving.recheck import Rechecked
+    from recall.upkeep.health import Health
 
-__all__ = ["Evidence", "Found", "Hit", "Indexed", "MemError", "Memory", "Withheld"]
+__all__ = ['Brief', 'EntryDetails', 'Evidence', 'Found', 'Health', 'Hit', 'Indexed', 'Listener', 'Listing', 'MemError', 'Memory', 'Outcome', 'Rechecked', 'Recorded', 'Remembered', 'Withheld']
 
 # Every command imports this package, so it loads nothing until a name is used.
-_HOMES = {"MemError": "indexer.base.errors", "Memory": "recall.memory.core"}
+_HOMES = {'Brief': 'recall.memory.values','EntryDetails': 'recall.search.details','Evidence': 'recall.search.results','Found': 'recall.search.results','Health': 'recall.upkeep.health','Hit': 'recall.search.results','Indexed': 'recall.search.results','Listener': 'recall.memory.listener','Listing': 'recall.memory.listing','MemError': 'indexer.base.errors','Memory': 'recall.memory.core','Outcome': 'recall.memory.values','Rechecked': 'recall.proving.recheck','Recorded': 'recall.memory.values','Remembered': 'recall.entries.remember','Withheld': 'recall.search.results',}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(_HOMES.get(name, "recall.search.results")), name)
+    return getattr(import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -12,6 +12,7 @@ from indexer.scoring import Query
 from indexer.sources import SourceFile
 from recall.entries.catalog import memory_files
 from recall.project.root import Project
+from recall.project.wording import list_some
 
 
 class View(NamedTuple):
@@ -27,6 +28,14 @@ class View(NamedTuple):
     def entries(self, types: Collection[str] = ()) -> list[Entry]:
         """Those of the given types, or else all but the journal's events."""
         return self.corpus.find("type", types) if types else [e for e in self.corpus.entries() if not e.is_event]
+
+    def absent_types(self, types: Collection[str]) -> list[str]:
+        """A warning about types that were asked for and that no entry has, which is often a slip of the hand."""
+        absent = [name for name in types if not self.entries([name])]
+        if not absent or not self.corpus.size:
+            return []
+        present = sorted({entry.type for entry in self.entries()})
+        return [f"No entry has the type {list_some(absent)}. The types here: {list_some(present, 12)}."]
 
     def entry(self, reference: str) -> Entry:
         """The entry with this id, this exact heading or this id prefix."""

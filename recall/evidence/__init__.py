@@ -1,1 +1,11 @@
 """Records in, verdicts out. Nothing here runs a check."""
+
+import os
+
+from recall.project.root import EVIDENCE, Project
+from recall.stores.bmad.files import OUTCOMES
+
+
+def has_receipts(project: Project) -> bool:
+    """Whether there may be any. Asking loads none of this package's modules."""
+    return any(os.path.lexists(f"{project.root}/{place}") for place in (EVIDENCE, OUTCOMES))

@@ -193,7 +193,8 @@ def _hit_lines(view: View, found: Found) -> list[str]:
     own = view.corpus.find("id", [hit.id for hit in found.results])
     entries = {(entry.file, entry.line): entry for entry in own}
     lines = []
-    for hit, status in zip(found.results, engine.statuses(view, found), strict=True):
+    for hit in found.results:
+        status = hit.standing
         entry = entries.get((hit.source_file, hit.line))
         owner = f", in {hit.project}" if hit.project else ""
         replaced = f", replaced by {list_some(hit.superseded_by)}" if hit.superseded_by else ""

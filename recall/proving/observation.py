@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.base.data import parse_object
+from indexer.base.data import Json, parse_object
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, read_text
 from indexer.base.text import well_formed
@@ -40,11 +40,14 @@ class Observation(NamedTuple):
 def read_observation(path: Path) -> Observation:
     if not path.exists():
         raise MemError(f"There is no input file {path}.", "Give its path from the project's root.")
-    data = parse_object(read_text(path, 2 * MIB), path.name)
+    return observation_from(parse_object(read_text(path, 2 * MIB), path.name), path.name)
+
+
+def observation_from(data: Json, name: str) -> Observation:
     for key, (shape, meaning) in _FIELDS.items():
         value = data.get(key)
         if not fits(value, shape) or (not isinstance(shape, tuple) and not value):
-            raise MemError(f'"{key}" in {path.name} is missing or wrong.', f"It must be {meaning}.")
+            raise MemError(f'"{key}" in {name} is missing or wrong.', f"It must be {meaning}.")
     return Observation(
         data["runId"],
         data["taskId"],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from indexer.entries import Entry
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
-from recall.search.hits import to_evidence, to_withheld
+from recall.search.hits import author_of, to_evidence, to_withheld
 from recall.search.results import Evidence, Withheld
 
 
@@ -24,6 +24,8 @@ class EntryDetails:
     standing: str  # accepted-current, unverified, or the reason it is withheld.
     evidence: Evidence
     withheld: Withheld | None
+    by: str | None = None  # The author of a room's entry.
+    warnings: list[str] | None = None  # Only from `show`.
 
 
 def describe_entries(view: View, entries: Sequence[Entry]) -> tuple[list[EntryDetails], list[str]]:
@@ -41,6 +43,7 @@ def describe_entries(view: View, entries: Sequence[Entry]) -> tuple[list[EntryDe
             date=entry.date or None,
             status=entry.status or None,
             standing=standing.status,
+            by=author_of(entry),
             evidence=to_evidence(standing.eligible),
             withheld=to_withheld(entry, *standing.withheld) if standing.withheld else None,
         )

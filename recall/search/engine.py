@@ -9,6 +9,7 @@ from indexer.scoring import BOOST, Query, Scored, best_first
 from recall.brain.location import pause_notices
 from recall.entries.supersession import successors
 from recall.entries.view import View
+from recall.evidence import has_receipts
 from recall.search.choice import default_search
 from recall.search.hits import to_hit, to_withheld
 from recall.search.request import Request
@@ -30,24 +31,11 @@ def recall(view: View, request: Request) -> Found:
         return found
 
 
-def statuses(view: View, found: Found) -> list[str]:
-    """Each hit's evidence status. Lexical ranking ignores evidence, but whoever reads the hits should still see it."""
-    if found.ranking == "evidence" or not found.results:
-        return [hit.evidence.status for hit in found.results if hit.evidence]
-    from recall.evidence.ledger import Ledger
-
-    own = view.corpus.find("id", [hit.id for hit in found.results])
-    standings = zip(own, Ledger(view).standings(own), strict=True)
-    by_place = {(entry.file, entry.line): standing.status for entry, standing in standings}
-    return [
-        by_place.get((hit.source_file, hit.line), "superseded" if hit.superseded else "unverified")
-        for hit in found.results
-    ]
-
-
 def _answer(view: View, request: Request, kind: str) -> Found:
     search = _Search(view, request, kind)
-    hits, withheld = search.weigh_evidence() if request.ranking == "evidence" else (search.mark_superseded(), [])
+    hits, withheld = search.weigh_evidence() if request.ranking == "evidence" else (search.label_only(), [])
+    if not hits and not withheld:
+        search.warnings += view.absent_types(request.types)
     return Found(
         query=request.query,
         scope=request.scope,
@@ -57,6 +45,7 @@ def _answer(view: View, request: Request, kind: str) -> Found:
         results=hits,
         withheld=withheld,
         warnings=list(dict.fromkeys(search.warnings)),
+        searched=search.size,
     )
 
 
@@ -73,8 +62,9 @@ class _Search:
             self._portfolio = Portfolio(view, request.portfolio)
             self._views.append(self._portfolio.view)
         self.warnings = [warning for searched in self._views for warning in searched.warnings]
-        self.warnings += pause_notices(view.project)
+        self.warnings += view.project.notices + pause_notices(view.project)
         self._query = Query(request.query, [searched.corpus for searched in self._views])
+        self.size = self._query.size
         self._blend = None
         if kind != "lexical":
             from recall.search.hybrid import Blend
@@ -88,14 +78,22 @@ class _Search:
         elif not self._query.terms:
             self.warnings.append("The query has only punctuation or very common words. Add a more telling one.")
 
-    def mark_superseded(self) -> list[Hit]:
+    def label_only(self) -> list[Hit]:
+        """Lexical ranking ignores evidence, but whoever reads the hits should still see it."""
         best = list(islice(self._ranked(), self._request.limit))
         hits = [self._hit(view, scored, None) for view, scored in best]
         for searched in self._views:
-            replaced = successors(searched.corpus, [scored.entry for view, scored in best if view is searched])
-            for hit, (view, _) in zip(hits, best, strict=True):
-                if view is searched and hit.id in replaced:
-                    hit.superseded, hit.superseded_by = True, replaced[hit.id]
+            found = [(hit, scored.entry) for hit, (view, scored) in zip(hits, best, strict=True) if view is searched]
+            replaced = successors(searched.corpus, [entry for _, entry in found])
+            for hit, _ in found:
+                if hit.id in replaced:
+                    hit.standing, hit.superseded, hit.superseded_by = "superseded", True, replaced[hit.id]
+            if searched is self._view and found and has_receipts(searched.project):
+                from recall.evidence.ledger import Ledger
+
+                standings = Ledger(searched).standings([entry for _, entry in found])
+                for (hit, _), standing in zip(found, standings, strict=True):
+                    hit.standing = standing.status
         return hits
 
     def weigh_evidence(self) -> tuple[list[Hit], list[Withheld]]:

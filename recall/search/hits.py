@@ -28,11 +28,17 @@ def to_hit(scored: Scored, eligible: tuple[str, ...] | None, *, explain: bool) -
         end_line=entry.end_line,
         ref=entry.title,
         text=split_passages(entry.text)[scored.passage].strip() if is_long else entry.text,
+        standing="accepted-current" if eligible else "unverified",
         date=entry.date or None,
+        by=author_of(entry),
         event=json.loads(entry.details) if entry.is_event else None,
         evidence=None if eligible is None else to_evidence(eligible),
         explain=_explanation(scored, boost) if explain else None,
     )
+
+
+def author_of(entry: Entry) -> str | None:
+    return entry.context if entry.context and entry.file.endswith("/.memlog.md") else None
 
 
 def to_evidence(eligible: tuple[str, ...]) -> Evidence:

@@ -30,7 +30,7 @@ class Request(NamedTuple):
         if self.limit < 1:
             raise MemError(f"A limit of {self.limit} leaves no room for a hit.", "Give 1 or more.")
         _check_choice("ranking", self.ranking, RANKINGS)
-        _check_choice("scope", self.scope, SCOPES)
+        check_scope(self.scope)
         if self.search is not None:
             _check_choice("search", self.search, SEARCHES)
 
@@ -38,6 +38,10 @@ class Request(NamedTuple):
 def comma_separated(values: str | Iterable[str] | None) -> tuple[str, ...]:
     lists = [values] if isinstance(values, str) else values or ()
     return tuple(item.strip() for listed in lists for item in listed.split(",") if item.strip())
+
+
+def check_scope(scope: str) -> None:
+    _check_choice("scope", scope, SCOPES)
 
 
 def _check_choice(what: str, value: str, choices: tuple[str, ...]) -> None:

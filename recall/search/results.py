@@ -29,7 +29,9 @@ class Hit:
     end_line: int
     ref: str
     text: str
+    standing: str = "unverified"  # Or accepted-current, or why evidence ranking would withhold it.
     date: str | None = None
+    by: str | None = None  # The author of a room's entry.
     project: str | None = None  # Only in portfolio scope.
     event: dict[str, Any] | None = None
     evidence: Evidence | None = None  # Only in evidence ranking.
@@ -60,6 +62,7 @@ class Found:
     results: list[Hit]
     withheld: list[Withheld]
     warnings: list[str]
+    searched: int = 0  # How many entries there were to choose from.
 
 
 @dataclass(kw_only=True)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
@@ -48,6 +48,7 @@ class Health:
     counts: Json
     findings: list[Finding]
     equipment: Json
+    warnings: list[str] = field(default_factory=list)
 
 
 def check_health(view: View) -> tuple[Health, Judged]:

@@ -61,7 +61,8 @@ def run(arguments: Arguments) -> Reply:
 
 def _lines(view: View, found: Found, types: tuple[str, ...] = ()) -> Iterator[Line]:
     terms = frozenset(analyse(found.query).split())
-    for hit, status in zip(found.results, engine.statuses(view, found), strict=True):
+    for hit in found.results:
+        status = hit.standing
         # The status comes first, so that no title can pass for one.
         title = f"Event of {hit.date or 'no date'}" if hit.event else clip(one_line(hit.ref), 160)
         yield [status_label(status), " ", (title, "bold")]

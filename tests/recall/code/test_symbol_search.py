@@ -5,7 +5,7 @@ import random
 import pytest
 from tests.recall.evidence.test_symbol_hashes import SAMPLES, hashes
 
-from recall.code.symbols import holders
+from recall.code.symbols import finder as holders
 from recall.code.symbols.finder import SymbolFinder
 from recall.project.root import Project
 

@@ -1,0 +1,17 @@
+"""How a caller follows long work, since the library never prints."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+from indexer.corpus import Progress
+
+
+class Listener:
+    """It ignores everything. Override what you want to hear of."""
+
+    def progress(self, label: str) -> AbstractContextManager[Progress | None]:
+        """Entered around one piece of work. What it gives is called with how much is done, of how much."""
+        return nullcontext()
+
+    def running(self, command: Sequence[str], purpose: str = "") -> None:
+        """A check is about to start. `purpose` tells it from the other runs of one call."""

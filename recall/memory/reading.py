@@ -1,0 +1,90 @@
+"""`Memory`'s methods that find and read entries."""
+
+from typing import TYPE_CHECKING
+
+from recall.memory import arguments
+from recall.memory.base import MemoryBase
+from recall.memory.listing import Listing
+from recall.search import engine
+from recall.search.request import Request, check_scope
+from recall.search.results import Found, Indexed
+
+if TYPE_CHECKING:
+    from recall.search.details import EntryDetails
+
+
+class Reading(MemoryBase):
+    def recall(
+        self,
+        query: str,
+        *,
+        ranking: str = "lexical",
+        search: str | None = None,
+        context_scope: arguments.Paths = None,
+        scope: str = "project",
+        portfolio: arguments.Path | None = None,
+        type: arguments.OneOrMore = None,
+        limit: int = 8,
+        explain: bool = False,
+        no_index: bool = False,
+    ) -> Found:
+        """The entries that best match `query`. The arguments are the flags of `mem recall`."""
+        request = Request(
+            query=arguments.text("query", query),
+            ranking=ranking,
+            search=search,
+            context_scope=arguments.comma_separated("context_scope", context_scope),
+            types=arguments.comma_separated("type", type),
+            limit=arguments.whole_number("limit", limit),
+            explain=explain,
+            scope=scope,
+            portfolio=arguments.optional_path("portfolio", portfolio),
+        )
+        request.check()  # Before the index is brought up to date, which can take long.
+        return engine.recall(self._view(no_index=no_index), request)
+
+    def entries(self, *, type: arguments.OneOrMore = None) -> "Listing[EntryDetails]":
+        """Every entry with its evidence, in the order of the files. Journal events come only if `type` names them."""
+        from recall.search.details import describe_entries
+
+        types = arguments.comma_separated("type", type)
+        view = self._view()
+        rows, warnings = describe_entries(view, view.entries(types))
+        return Listing(rows, warnings + ([] if rows else view.absent_types(types)))
+
+    def show(self, entry: str, *, scope: str = "project") -> "EntryDetails":
+        """The entry with this id, this unique prefix of one, or this heading."""
+        from recall.search.details import describe_entries
+
+        reference = arguments.text("entry", entry)
+        check_scope(scope)
+        view = self._view()
+        if scope == "portfolio" and not view.corpus.with_id_prefix(reference):
+            from recall.search.portfolio import Portfolio
+
+            view = Portfolio(view).view
+        (details,), warnings = describe_entries(view, [view.entry(reference)])
+        details.warnings = warnings
+        return details
+
+    def index(
+        self,
+        *,
+        vectors: bool = False,
+        model: arguments.Path | None = None,
+        rebuild: bool = False,
+        no_vectors: bool = False,
+    ) -> Indexed:
+        """As `mem index`. With `vectors` or a `model`, this may download, and makes hybrid search the default."""
+        from indexer.base.errors import MemError
+        from recall.search.choice import choose_lexical
+        from recall.search.indexing import index
+
+        name = arguments.optional_path("model", model)
+        if no_vectors:
+            if vectors or name is not None:
+                raise MemError("`no_vectors` contradicts `vectors` and `model`.", "Give one or the other.")
+            choose_lexical(self._project)
+        view = self._view(rebuild=rebuild)
+        with self._listener.progress("Embedding") as progress:
+            return index(view, vectors=vectors, model=name, rebuild=rebuild, progress=progress)

@@ -1,0 +1,30 @@
+"""`Memory.sources`."""
+
+from collections.abc import Callable
+
+from recall.entries.sources import Source, add_source, list_sources, remove_source
+from recall.entries.view import View
+from recall.memory import arguments
+from recall.memory.values import AddedSource
+from recall.project.root import Project, is_under
+
+
+class Sources:
+    def __init__(self, project: Project, view: Callable[[], View]) -> None:
+        self._project = project
+        self._view = view
+
+    def add(self, path: arguments.Path, *, external: bool = False) -> AddedSource:
+        """Search this file or folder too. It is only read. One outside the project must be `external`."""
+        source = add_source(self._project, arguments.path("path", path), external=external)
+        view, label = self._view(), source.path.replace("\\", "/")
+        count = sum(is_under(entry.file, label) for entry in view.corpus.entries())
+        return AddedSource(source.path, source.external, count, view.warnings)
+
+    def remove(self, path: arguments.Path) -> Source:
+        """Stop searching a source. Its files stay."""
+        return remove_source(self._project, arguments.path("path", path))
+
+    def list(self) -> list[Source]:
+        """The project's sources, then this user's external ones."""
+        return list_sources(self._project)

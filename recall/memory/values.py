@@ -1,0 +1,140 @@
+"""What `Memory` returns, where the layer that did the work has no value of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from indexer.base.data import Json
+
+if TYPE_CHECKING:
+    from recall.entries.initialise import OtherMemory
+    from recall.entries.remember import EntrySummary
+    from recall.project.budget import Briefing
+    from recall.upkeep import consolidate
+    from scanner.portfolio import Proposal
+
+
+@dataclass
+class Initialised:
+    root: str
+    created: list[str]
+    brain: str
+    brain_created: bool
+    guidance: list[str]  # The files that it was added to.
+    found: "list[OtherMemory]"
+    warnings: list[str]
+
+
+@dataclass
+class AddedSource:
+    path: str
+    external: bool
+    entries: int
+    warnings: list[str]
+
+
+@dataclass
+class Recorded:
+    """An attempt, an acceptance, a receipt or an event that was just stored."""
+
+    id: str
+    scope: list[str]
+    guards: list[str]
+    ref: str | None  # The heading of a receipt's entry.
+    record: Json  # As it is stored.
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, record: Json, warnings: Sequence[str] = ()) -> "Recorded":
+        heading = record.get("memory", {}).get("heading")
+        return cls(record["id"], record.get("scope", []), record.get("guards", []), heading, record, list(warnings))
+
+
+@dataclass
+class Outcome:
+    """A receipt, and its verdict in this checkout."""
+
+    id: str
+    entry_id: str | None  # BMAD+'s receipts know only the heading.
+    ref: str
+    scope: list[str]
+    guards: list[str]
+    eligible: bool
+    reason: str | None
+    changed: list[str]
+    remedy: str | None
+    record: Json  # Its row in `mem outcomes --json`.
+
+    @classmethod
+    def of(cls, row: Json) -> "Outcome":
+        return cls(
+            id=row["id"],
+            entry_id=row["memory"].get("entryId"),
+            ref=row["memory"]["heading"],
+            scope=row["scope"],
+            guards=row.get("guards", []),
+            eligible=row["eligible"],
+            reason=row["reason"],
+            changed=row["changed"],
+            remedy=row["remedy"],
+            record=row,
+        )
+
+
+@dataclass
+class Brief:
+    text: str
+    sections: dict[str, list[str]]
+    left_out: dict[str, int]
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, briefing: "Briefing", warnings: Sequence[str]) -> "Brief":
+        return cls(briefing.text, briefing.shown, briefing.left_out, list(warnings))
+
+
+@dataclass
+class HandedOff:
+    id: str
+    source_file: str
+    changed_files: list[str]
+
+
+@dataclass
+class Suggestion:
+    """Something that `consolidate` proposes."""
+
+    id: str
+    action: str
+    exact: bool
+    why: str
+    entries: "list[EntrySummary]"  # A merge keeps the first.
+    texts: list[str]  # Of those entries, each on one line.
+
+    @classmethod
+    def of(cls, proposal: "consolidate.Proposal") -> "Suggestion":
+        from recall.entries.lines import flattened
+        from recall.entries.remember import summarise
+
+        texts = [flattened(entry.title, entry.text) for entry in proposal.entries]
+        entries = [summarise(entry) for entry in proposal.entries]
+        return cls(proposal.id, proposal.action, proposal.is_exact, proposal.why, entries, texts)
+
+
+@dataclass
+class Consolidation:
+    proposals: list[Suggestion]  # Those that were not applied.
+    applied: "list[consolidate.Applied]"
+    warnings: list[str]
+
+
+@dataclass(kw_only=True)
+class Scanned:
+    root: str
+    found: "list[Proposal]"  # Each has its `card`, and its `change`: new, changed or same.
+    gone: "list[Proposal]"
+    folders_too_deep: int
+    index_file: str
+    stored: int = 0
+    not_stored: int = 0  # Cards that were chosen, but could not be written. The warnings say why.
+    warnings: list[str]

@@ -1,0 +1,83 @@
+"""`Memory`'s methods that start a memory and add entries to it."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from recall.memory import arguments
+from recall.memory.base import MemoryBase
+
+if TYPE_CHECKING:
+    from recall.entries.remember import Remembered
+    from recall.memory.values import Initialised
+
+Fields = Mapping[str, str] | Iterable[tuple[str, str]] | None
+
+
+class Writing(MemoryBase):
+    def init(self, *, guidance: bool = False, brain: arguments.Path | None = None) -> "Initialised":
+        """Create what is missing of the memory's files, and link the project to the user's global brain."""
+        from recall.brain.location import ignored_link_warnings, link_brain
+        from recall.entries.initialise import find_other_memory, initialise
+        from recall.memory.values import Initialised
+        from recall.upkeep.guidance import add_guidance
+
+        project, chosen_brain = self._project, arguments.optional_path("brain", brain)
+        created = initialise(project)
+        linked = link_brain(project, chosen_brain)
+        return Initialised(
+            root=str(project.root),
+            created=created,
+            brain=str(linked.folder),
+            brain_created=linked.created,
+            guidance=add_guidance(project) if guidance else [],
+            found=find_other_memory(project),
+            warnings=self.notices + ignored_link_warnings(project),
+        )
+
+    def remember(
+        self,
+        type: str,
+        title: str,
+        *,
+        body: str = "",
+        fields: Fields = None,
+        supersedes: arguments.OneOrMore = None,
+    ) -> str:
+        """Append a decision, lesson or pattern, and return its id. An exact duplicate keeps its old id."""
+        return self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes).written.id
+
+    def add_entry(
+        self,
+        type: str,
+        title: str,
+        *,
+        body: str = "",
+        fields: Fields = None,
+        supersedes: arguments.OneOrMore = None,
+        to_brain: bool = False,
+    ) -> "Remembered":
+        """As `remember`, but it tells where the entry went and which entries are like it."""
+        from recall.entries.remember import project_destination, remember
+
+        if to_brain:
+            from recall.brain.store import brain_destination
+
+            destination = brain_destination(self._project)
+        else:
+            destination = project_destination(self._view())
+        remembered = remember(
+            destination,
+            arguments.text("type", type),
+            arguments.text("title", title),
+            arguments.text("body", body),
+            arguments.pairs("fields", fields),
+            arguments.texts("supersedes", supersedes or None),
+        )
+        remembered.warnings.extend(self.notices)
+        return remembered
+
+    def promote(self, entry: str) -> "Remembered":
+        """Copy an entry to the global brain. Its evidence stays behind."""
+        from recall.brain.store import promote
+
+        return promote(self._view(), arguments.text("entry", entry))
