@@ -4,20 +4,54 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from indexer.base.errors import MemError
+    from recall.entries.remember import Remembered
     from recall.memory.core import Memory
     from recall.memory.listener import Listener
     from recall.memory.listing import Listing
-    from recall.search.results import Evidence, Found, Hit, Indexed, Withheld
-    from recall.search.details import EntryDetails
-    from recall.entries.remember import Remembered
     from recall.memory.values import Brief, Outcome, Recorded
     from recall.proving.recheck import Rechecked
+    from recall.search.details import EntryDetails
+    from recall.search.results import Evidence, Found, Hit, Indexed, Withheld
     from recall.upkeep.health import Health
 
-__all__ = ['Brief', 'EntryDetails', 'Evidence', 'Found', 'Health', 'Hit', 'Indexed', 'Listener', 'Listing', 'MemError', 'Memory', 'Outcome', 'Rechecked', 'Recorded', 'Remembered', 'Withheld']
+__all__ = [
+    "Brief",
+    "EntryDetails",
+    "Evidence",
+    "Found",
+    "Health",
+    "Hit",
+    "Indexed",
+    "Listener",
+    "Listing",
+    "MemError",
+    "Memory",
+    "Outcome",
+    "Rechecked",
+    "Recorded",
+    "Remembered",
+    "Withheld",
+]
 
 # Every command imports this package, so it loads nothing until a name is used.
-_HOMES = {'Brief': 'recall.memory.values','EntryDetails': 'recall.search.details','Evidence': 'recall.search.results','Found': 'recall.search.results','Health': 'recall.upkeep.health','Hit': 'recall.search.results','Indexed': 'recall.search.results','Listener': 'recall.memory.listener','Listing': 'recall.memory.listing','MemError': 'indexer.base.errors','Memory': 'recall.memory.core','Outcome': 'recall.memory.values','Rechecked': 'recall.proving.recheck','Recorded': 'recall.memory.values','Remembered': 'recall.entries.remember','Withheld': 'recall.search.results',}
+_HOMES = {
+    "Brief": "recall.memory.values",
+    "EntryDetails": "recall.search.details",
+    "Evidence": "recall.search.results",
+    "Found": "recall.search.results",
+    "Health": "recall.upkeep.health",
+    "Hit": "recall.search.results",
+    "Indexed": "recall.search.results",
+    "Listener": "recall.memory.listener",
+    "Listing": "recall.memory.listing",
+    "MemError": "indexer.base.errors",
+    "Memory": "recall.memory.core",
+    "Outcome": "recall.memory.values",
+    "Rechecked": "recall.proving.recheck",
+    "Recorded": "recall.memory.values",
+    "Remembered": "recall.entries.remember",
+    "Withheld": "recall.search.results",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -93,7 +93,9 @@ def _thresholds(active_days: int | None, paused_days: int | None) -> "Thresholds
     if paused is None:
         paused = max(usual.paused_days, active)
     if paused < active:
-        raise MemError("The paused days are fewer than the active days.", "Both count from the last work, so raise them.")
+        raise MemError(
+            "The paused days are fewer than the active days.", "Both count from the last work, so raise them."
+        )
     return Thresholds(active, paused)
 
 

@@ -28,8 +28,10 @@ class Proving(MemoryBase):
         since: str | None = None,
         timeout: float | None = None,
     ) -> str:
-        """Run `command`, or the named `check`. If it passes, tie the result to the entry and return the receipt's id."""
-        return self.add_receipt(entry, command, check=check, scope=scope, guards=guards, since=since, timeout=timeout).id
+        """Run `command`, or the named `check`. If it passes, tie it to the entry. Returns the receipt's id."""
+        return self.add_receipt(
+            entry, command, check=check, scope=scope, guards=guards, since=since, timeout=timeout
+        ).id
 
     def add_receipt(
         self,

@@ -49,7 +49,9 @@ class Rooms:
 
     def enable(self, room: str, *, name: str | None = None) -> Room:
         """Turn a room's memory on, creating the room if need be."""
-        return _describe(roster.enable(self._project, arguments.text("room", room), arguments.optional_text("name", name)))
+        return _describe(
+            roster.enable(self._project, arguments.text("room", room), arguments.optional_text("name", name))
+        )
 
     def log(self, room: str, text: str, *, type: str = "", by: str = "", supersedes: str = "") -> Posted:
         """Append one entry to a room's log."""
@@ -61,14 +63,20 @@ class Rooms:
             arguments.text("by", by),
             arguments.text("supersedes", supersedes),
         )
-        return Posted(written["id"], written["room"], written["type"], written["by"], written["sourceFile"], written["line"])
+        return Posted(
+            written["id"], written["room"], written["type"], written["by"], written["sourceFile"], written["line"]
+        )
 
     def join(self, room: str, *, goal: str = "", by: str = "", budget: int = 4000) -> "Brief":
         """What a newcomer to the room needs. It writes nothing."""
         from recall.memory.values import Brief
         from recall.rooms.join import join
 
-        goal, by, budget = arguments.text("goal", goal), arguments.text("by", by), arguments.whole_number("budget", budget)
+        goal, by, budget = (
+            arguments.text("goal", goal),
+            arguments.text("by", by),
+            arguments.whole_number("budget", budget),
+        )
         return Brief.of(*join(self._project, self._with_memory(room), self._notes(), goal, by, budget))
 
     def wrap_up(self, room: str, *, save: bool | None = None) -> WrapUp:

@@ -3,11 +3,11 @@
 import random
 
 import pytest
-from tests.recall.evidence.test_symbol_hashes import SAMPLES, hashes
 
-from recall.code.symbols import finder as holders
+from recall.code.symbols import finder
 from recall.code.symbols.finder import SymbolFinder
 from recall.project.root import Project
+from tests.recall.code.test_symbol_hashes import SAMPLES, hashes
 
 ODD_PYTHON = "def  spaced(): pass\nclass\tTabbed: pass\n(A,\n B\n) = [C] = 1\nD: int\nE -= 1\ngröße = 1; F = 2\n"
 
@@ -18,7 +18,7 @@ def find(project, symbol):
 
 @pytest.fixture(autouse=True)
 def settled_at_once(monkeypatch):
-    monkeypatch.setattr(holders, "is_settled", lambda _: True)
+    monkeypatch.setattr(finder, "is_settled", lambda _: True)
 
 
 @pytest.mark.parametrize(("suffix", "source"), [*((key, both[0]) for key, both in SAMPLES.items()), ("py", ODD_PYTHON)])
@@ -35,8 +35,8 @@ def test_asking_again_reads_only_what_changed(project, monkeypatch):
     project.write("a.py", "def get(): pass")
     project.write("b.py", "def put(): pass")
     assert find(project, "get") == ["a.py"]
-    read, read_bytes = [], holders.read_bytes
-    monkeypatch.setattr(holders, "read_bytes", lambda path, limit: read.append(path[-4:]) or read_bytes(path, limit))
+    read, read_bytes = [], finder.read_bytes
+    monkeypatch.setattr(finder, "read_bytes", lambda path, limit: read.append(path[-4:]) or read_bytes(path, limit))
 
     project.write("b.py", "def get(): return 1")
 
