@@ -37,8 +37,10 @@ def _edited_keys(card: Card) -> list[str]:
     else:
         # BMAD+ wrote it. Its stack and status are its own guesses; the rest can only be a person's.
         by_hand = [key for key in ("description", *GROUPS) if getattr(card, key)]
-        by_hand += ["name"] * (card.name != os.path.basename(card.path))
-        by_hand += ["status"] * (card.status not in (*STATUSES, "", "unknown"))
+        if card.name != os.path.basename(card.path):
+            by_hand.append("name")
+        if card.status not in (*STATUSES, "", "unknown"):
+            by_hand.append("status")
     return [key for key in EDITABLE if key in card.edited or key in by_hand]
 
 

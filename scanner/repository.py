@@ -80,7 +80,8 @@ def remote_url(location: Location, watch: Watch) -> str:
     address, *query = re.split("[?#]", rest, maxsplit=1)
     if query and "@" in query[0]:  # Either the password or the query holds the mark, and we cannot tell which.
         return ""
-    return mask(f"{scheme}://" * bool(scheme) + address.rpartition("@")[2])
+    address = address.rpartition("@")[2]
+    return mask(f"{scheme}://{address}" if scheme else address)
 
 
 def _head(location: Location, watch: Watch) -> str:

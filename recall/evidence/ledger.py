@@ -11,21 +11,9 @@ from indexer.entries import Entry
 from recall.code.targets import clean_target, overlap, split_target
 from recall.entries.supersession import successors
 from recall.entries.view import View
-from recall.evidence import verdicts
 from recall.evidence.local import LOCAL, LocalReceipts
-from recall.evidence.verdicts import Receipt, ReceiptSource, Verdict, unavailable
+from recall.evidence.verdicts import NEXUS, Reason, Receipt, ReceiptSource, Status, Verdict, unavailable
 from recall.stores.bmad.files import OUTCOMES
-
-# When none of an entry's receipts is eligible, the reason shown is the first of these that applies.
-_MOST_TELLING = (
-    verdicts.CONTRADICTORY,
-    verdicts.REFUTED,
-    verdicts.STALE_SOURCE,
-    verdicts.STALE_ENTRY,
-    verdicts.UNAVAILABLE,
-    verdicts.OUTSIDE_SCOPE,
-    verdicts.SUPERSEDED,
-)
 
 
 class Standing(NamedTuple):
@@ -35,10 +23,10 @@ class Standing(NamedTuple):
     withheld: Verdict | None = None
 
     @property
-    def status(self) -> str:
-        if self.withheld:
-            return str(self.withheld.reason).partition(":")[0]
-        return "accepted-current" if self.eligible else "unverified"
+    def status(self) -> Status | Reason:
+        if self.withheld and self.withheld.reason:
+            return self.withheld.reason
+        return Status.ACCEPTED_CURRENT if self.eligible else Status.UNVERIFIED
 
 
 class Ledger:
@@ -50,7 +38,7 @@ class Ledger:
         if os.path.lexists(view.project.root / OUTCOMES):
             from recall.evidence.nexus_receipts import NexusReceipts
 
-            self.sources[verdicts.NEXUS] = NexusReceipts(view.project)
+            self.sources[NEXUS] = NexusReceipts(view.project)
         self.receipts = {r.id: r for source in self.sources.values() for r in source.receipts}
         self.warnings = [warning for source in self.sources.values() for warning in source.warnings]
         self._superseded_by = {old: r.id for r in self.receipts.values() for old in r.supersedes}
@@ -127,17 +115,17 @@ class Ledger:
         eligible = tuple(receipt_id for receipt_id, verdict in judged.items() if verdict.reason is None)
         if eligible or not judged:
             return Standing(eligible)
-        return Standing(withheld=min(judged.values(), key=_how_telling))
+        return Standing(withheld=next(v for reason in Reason for v in judged.values() if v.reason is reason))
 
     def _verdict(self, receipt: Receipt, entry: Entry | None) -> Verdict:
         if successor := self._superseded_by.get(receipt.id):
-            return Verdict(verdicts.SUPERSEDED, remedy=f"See the receipt {successor[:8]} in: mem outcomes")
+            return Verdict(Reason.SUPERSEDED, remedy=f"See the receipt {successor[:8]} in: mem outcomes")
         for sibling in self.receipts_of(entry) if entry else [receipt]:
             if rival := self._rivals.get(sibling.id):
                 remedy = f"Keep the true side: mem prove ENTRY --supersedes {sibling.id[:8]} (or {rival[:8]})"
-                return Verdict(verdicts.CONTRADICTORY, remedy=remedy)
+                return Verdict(Reason.CONTRADICTORY, remedy=remedy)
         if self._context_scope and receipt.scope and not overlap(receipt.scope, self._context_scope):
-            return Verdict(verdicts.OUTSIDE_SCOPE, remedy="Widen --context-scope, or leave it out.")
+            return Verdict(Reason.OUTSIDE_SCOPE, remedy="Widen --context-scope, or leave it out.")
         try:
             return self.sources[receipt.origin].judge(receipt, entry)
         except MemError as error:
@@ -166,8 +154,4 @@ def standing_without_receipts(view: View, entry: Entry) -> Standing:
 
 def _replaced_verdict(replaced_by: list[str]) -> Verdict:
     remedy = f"mem show {replaced_by[-1]}" if replaced_by else "Its status says what replaced it."
-    return Verdict(verdicts.SUPERSEDED, remedy=remedy)
-
-
-def _how_telling(verdict: Verdict) -> int:
-    return _MOST_TELLING.index(str(verdict.reason).partition(":")[0])
+    return Verdict(Reason.SUPERSEDED, remedy=remedy)

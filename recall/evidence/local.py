@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.entries import Entry
-from recall.evidence.records import DAMAGED, Records
-from recall.evidence.verdicts import REFUTED, STALE_ENTRY, STALE_SOURCE, Receipt, Verdict, unavailable
+from recall.evidence.kinds import Kind
+from recall.evidence.records import Records
+from recall.evidence.verdicts import Reason, Receipt, Verdict, unavailable
 from recall.project.root import EVIDENCE, Project
 
 if TYPE_CHECKING:
@@ -28,15 +29,17 @@ class LocalReceipts:
         receipts: dict[str, Receipt] = {}
         reaffirmed = []
         for record_id, kind, subject, facts, problem in self.records.headings:
-            if kind == DAMAGED:
+            if kind == Kind.DAMAGED:
                 self.warnings.append(f"{problem} It gives no boost. Restore it from git, or delete it.")
                 self._damaged_refutations[subject] = record_id
-            elif kind in ("renewal", "refutation", "clearance"):
+            elif kind in (Kind.RENEWAL, Kind.REFUTATION, Kind.CLEARANCE):
                 self._rechecks[subject].append(record_id)
-            if facts and kind == "renewal":
-                reaffirmed.append((subject, facts[0], facts[3]))
-            elif facts:
-                entry_id, file, heading, body, supersedes, contradicts, scope = facts
+            if facts is None:
+                continue
+            entry_id, file, heading, body, supersedes, contradicts, scope = facts
+            if kind == Kind.RENEWAL:
+                reaffirmed.append((subject, entry_id, body))
+            else:
                 receipts[record_id] = Receipt(
                     record_id, LOCAL, file, heading, supersedes, contradicts, scope, (entry_id,), (body,)
                 )
@@ -53,7 +56,7 @@ class LocalReceipts:
         return Checkout(self._project)
 
     def record(self, receipt: Receipt) -> Json:
-        return self.records.read(receipt.id, "receipt")
+        return self.records.read(receipt.id, Kind.RECEIPT)
 
     def history(self, receipt: Receipt) -> "History":
         from recall.evidence.history import History
@@ -70,10 +73,10 @@ class LocalReceipts:
         changed = tuple(basis.drift.changed)
         recheck, reaffirm = f"mem recheck {receipt.id[:8]}", f"mem recheck --reaffirm {receipt.id[:8]}"
         if history.is_refuted:
-            return Verdict(REFUTED, changed, recheck)
+            return Verdict(Reason.REFUTED, changed, recheck)
         if basis.text_hash != entry.text_hash:
-            return Verdict(STALE_ENTRY, (entry.file,), reaffirm)
+            return Verdict(Reason.STALE_ENTRY, (entry.file,), reaffirm)
         if changed:
             can_renew = basis.attempt["guards"] and not basis.drift.guards
-            return Verdict(STALE_SOURCE, changed, recheck if can_renew else reaffirm)
+            return Verdict(Reason.STALE_SOURCE, changed, recheck if can_renew else reaffirm)
         return Verdict()

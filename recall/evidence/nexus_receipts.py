@@ -11,7 +11,7 @@ from indexer.base.storage import derived, read_bytes, read_text
 from indexer.base.text import well_formed
 from indexer.entries import Entry
 from recall.evidence.records import salvage_ids
-from recall.evidence.verdicts import NEXUS, STALE_ENTRY, STALE_SOURCE, Receipt, Verdict, unavailable
+from recall.evidence.verdicts import NEXUS, Reason, Receipt, Verdict, unavailable
 from recall.project.root import Project
 from recall.project.shapes import fits
 from recall.stores.bmad.files import NOTES, OUTCOMES, records_in
@@ -50,11 +50,11 @@ class NexusReceipts:
         try:
             section = self.section(receipt.file, receipt.heading)
             if section.text_hash() != record["memory"]["textSha256"]:
-                return Verdict(STALE_ENTRY, (receipt.file,), remedy)
+                return Verdict(Reason.STALE_ENTRY, (receipt.file,), remedy)
             source = self.nexus.source(record["source"]["runId"], record["source"]["taskId"])
         except OutdatedError as error:
             return unavailable(error.cause, tuple(error.changed), remedy)
-        return Verdict() if source == record["source"] else Verdict(STALE_SOURCE, (), remedy)
+        return Verdict() if source == record["source"] else Verdict(Reason.STALE_SOURCE, (), remedy)
 
     def section(self, file: str, heading: str) -> Section:
         if file not in NOTES:

@@ -1,15 +1,14 @@
 """The fields of each kind of record. A right hash does not make a cloned record well formed."""
 
-from typing import Any
-
 from indexer.base.data import Json
 from indexer.base.errors import MemError
+from recall.evidence.kinds import Kind
 from recall.project.shapes import fits
 
 _MEMORY = {"entryId": str, "file": str, "heading": str, "textSha256": str, "bodySha256": str}
 _RESULT = {"receiptId": str, "attemptId": str, "sequence": int, "ts": str}
-_SHAPES: dict[str, Any] = {
-    "attempt": {
+_SHAPES: dict[str, Json] = {
+    Kind.ATTEMPT: {
         "ts": str,
         "runId": str,
         "taskId": str,
@@ -23,8 +22,8 @@ _SHAPES: dict[str, Any] = {
         "twins": [str],
         "renames": {str: str},
     },
-    "acceptance": {"attemptId": str},
-    "receipt": {
+    Kind.ACCEPTANCE: {"attemptId": str},
+    Kind.RECEIPT: {
         "ts": str,
         "memory": _MEMORY,
         "scope": [str],
@@ -33,9 +32,9 @@ _SHAPES: dict[str, Any] = {
         "supersedes": [str],
         "contradicts": [str],
     },
-    "renewal": {**_RESULT, "memory": _MEMORY},
-    "refutation": _RESULT,
-    "clearance": _RESULT,
+    Kind.RENEWAL: {**_RESULT, "memory": _MEMORY},
+    Kind.REFUTATION: _RESULT,
+    Kind.CLEARANCE: _RESULT,
 }
 
 

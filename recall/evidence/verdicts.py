@@ -1,5 +1,6 @@
 """What a source of receipts tells the ledger."""
 
+from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from indexer.base.data import Json
@@ -7,13 +8,24 @@ from indexer.entries import Entry
 
 NEXUS = "nexus"  # The origin of BMAD+'s receipts.
 
-SUPERSEDED = "superseded"
-CONTRADICTORY = "contradictory"
-REFUTED = "refuted"
-OUTSIDE_SCOPE = "outside-query-scope"
-STALE_ENTRY = "stale-memory-section"
-STALE_SOURCE = "stale-outcome-source"
-UNAVAILABLE = "unavailable-or-ineligible-source"
+
+class Status(StrEnum):
+    """The evidence of an entry that is not withheld."""
+
+    ACCEPTED_CURRENT = "accepted-current"
+    UNVERIFIED = "unverified"
+
+
+class Reason(StrEnum):
+    """Why a receipt is not eligible. If none of an entry's is, the first of these that applies is shown."""
+
+    CONTRADICTORY = "contradictory"
+    REFUTED = "refuted"
+    STALE_SOURCE = "stale-outcome-source"
+    STALE_ENTRY = "stale-memory-section"
+    UNAVAILABLE = "unavailable-or-ineligible-source"
+    OUTSIDE_SCOPE = "outside-query-scope"
+    SUPERSEDED = "superseded"
 
 
 class Receipt(NamedTuple):
@@ -31,9 +43,15 @@ class Receipt(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    reason: str | None = None  # None means eligible.
+    reason: Reason | None = None  # None means eligible.
     changed: tuple[str, ...] = ()
     remedy: str = ""
+    detail: str = ""  # What exactly is unavailable.
+
+    @property
+    def full_reason(self) -> str | None:
+        """The `reason` of our JSON, which has the detail after a colon."""
+        return f"{self.reason}: {self.detail}" if self.detail else self.reason
 
 
 class ReceiptSource(Protocol):
@@ -48,4 +66,4 @@ class ReceiptSource(Protocol):
 
 
 def unavailable(cause: str, changed: tuple[str, ...] = (), remedy: str = "") -> Verdict:
-    return Verdict(f"{UNAVAILABLE}: {cause}", changed, remedy)
+    return Verdict(Reason.UNAVAILABLE, changed, remedy, cause)

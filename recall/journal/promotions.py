@@ -4,6 +4,7 @@ Proposals are BMAD+'s records. Decisions are ours, so they are kept apart from i
 """
 
 from collections.abc import Sequence
+from enum import StrEnum
 
 from indexer.base.data import Json, parse_object, pretty_json
 from indexer.base.errors import MemError
@@ -17,10 +18,15 @@ from recall.stores.bmad.javascript import stringify
 
 DECISIONS = f"{MEMORY}/promotions"
 VERSION = 1
-PROPOSED, APPROVED, REJECTED = "PROPOSED", "APPROVED", "REJECTED"
 _MIN_MEAN = 0.7
 _MIN_UPDATES = 3
 _DECISION_SHAPE = {"proposalIds": [str], "status": str, "by": str, "ts": str}
+
+
+class PromotionStatus(StrEnum):
+    PROPOSED = "PROPOSED"
+    APPROVED = "APPROVED"
+    REJECTED = "REJECTED"
 
 
 def list_promotions(project: Project) -> tuple[list[Json], list[str]]:
@@ -46,7 +52,7 @@ def propose_if_due(
     if score["mean"] < _MIN_MEAN or score["updates"] < _MIN_UPDATES:
         return None, []
     rows, warnings = list_promotions(project)
-    if any(row["patternId"] == pattern and row["status"] != REJECTED for row in rows):
+    if any(row["patternId"] == pattern and row["status"] != PromotionStatus.REJECTED for row in rows):
         return None, warnings
     proposal = {
         "id": short_id(pattern, score["lastTs"], "validated"),
@@ -57,7 +63,7 @@ def propose_if_due(
         "evidence": list(evidence),
         "score": score,
         "ts": score["lastTs"],
-        "status": PROPOSED,
+        "status": PromotionStatus.PROPOSED,
         "governedBy": "shield",
         "approvedBy": None,
         "approvedAt": None,
@@ -79,9 +85,13 @@ def decide(project: Project, reference: str, status: str, by: str, note: str | N
         if len({row["patternId"] for row in named}) != 1:
             raise MemError(f"{reference!r} names no single proposal.", "See them with: mem promotion list")
         chosen = named[-1]
-        if chosen["status"] != PROPOSED:
+        if chosen["status"] != PromotionStatus.PROPOSED:
             raise MemError(f"The proposal {chosen['id']} is already {chosen['status'].lower()}.")
-        pending = [row["id"] for row in rows if (row["patternId"], row["status"]) == (chosen["patternId"], PROPOSED)]
+        pending = [
+            row["id"]
+            for row in rows
+            if (row["patternId"], row["status"]) == (chosen["patternId"], PromotionStatus.PROPOSED)
+        ]
         decision = {"schemaVersion": VERSION, "proposalIds": pending, "status": status, "by": by, "note": note}
         text = pretty_json({**decision, "patternId": chosen["patternId"], "ts": timestamp()})
         write_atomic(project.path(DECISIONS) / f"{digest(text)[:32]}.json", text.encode())

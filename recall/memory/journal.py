@@ -109,7 +109,7 @@ class Journal:
         row = promotions.decide(
             self._project,
             arguments.text("proposal", proposal),
-            promotions.APPROVED if approve else promotions.REJECTED,
+            promotions.PromotionStatus.APPROVED if approve else promotions.PromotionStatus.REJECTED,
             who(self._project, arguments.optional_text("by", by)),
             arguments.optional_text("reason", reason),
         )

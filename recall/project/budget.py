@@ -44,7 +44,8 @@ def fit(parts: Sequence[Part], budget: int) -> Briefing:
         if 1 < len(item) <= room_here:
             taken.append(item)
             room = room_here - len(item)
-            waiting += [part] * (len(taken) < len(part.items))
+            if len(taken) < len(part.items):
+                waiting.append(part)
     shown = {part.name: chosen[part.name][:: -1 if part.reverse else 1] for part in parts}
     left_out = _left_out(parts, chosen)
     blocks = [

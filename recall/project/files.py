@@ -53,7 +53,7 @@ def _walk(project: Project, start: str, is_ignored: Callable[[str], bool]) -> It
         for child in children:
             path = child.name if folder == "." else f"{folder}/{child.name}"
             is_folder = child.is_dir(follow_symlinks=False)
-            if not is_code(path) or is_ignored(path + "/" * is_folder):
+            if not is_code(path) or is_ignored(f"{path}/" if is_folder else path):
                 continue
             if is_folder:
                 pending.append(path)

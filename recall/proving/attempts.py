@@ -11,7 +11,8 @@ from indexer.base.lock import locked
 from recall.code.checkout import Checkout
 from recall.code.targets import split_target
 from recall.entries.templates import prepare_for_git
-from recall.evidence.records import DAMAGED, Records
+from recall.evidence.kinds import Kind, RunStatus
+from recall.evidence.records import Records
 from recall.project.root import MEMORY, Project
 from recall.project.wording import list_some
 from recall.proving.checks import Check
@@ -49,7 +50,7 @@ def verify(project: Project, task: Task) -> Json:
     before = take_snapshot(project, task)
     run = run_command(task.command, project.path(task.check.cwd), task.check.timeout, variables_for(project, [before]))
     attempt = record_attempt(project, task, before, run)
-    if attempt["status"] != "passed":
+    if attempt["status"] != RunStatus.PASSED:
         raise AttemptFailedError(attempt)
     return attempt
 
@@ -86,30 +87,30 @@ def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> 
         "durationMs": run.milliseconds,
         "output": portable_output(run.output, project.root),
     }
-    if run.status in ("passed", "failed") and (changed := Checkout(project).drift(fields).changed):
-        fields |= {"status": "changed-meanwhile", "changed": changed}
+    if run.status in (RunStatus.PASSED, RunStatus.FAILED) and (changed := Checkout(project).drift(fields).changed):
+        fields |= {"status": RunStatus.CHANGED_MEANWHILE, "changed": changed}
     records = Records(project)
     with locked(project.path(MEMORY)):
         prepare_for_git(project.path(MEMORY))
         last = last_attempt(records, task.run_id, task.task_id)
-        return records.write("attempt", {**fields, "sequence": last["sequence"] + 1 if last else 1})
+        return records.write(Kind.ATTEMPT, {**fields, "sequence": last["sequence"] + 1 if last else 1})
 
 
 def last_attempt(records: Records, run_id: str, task_id: str) -> Json | None:
-    attempts = records.about("attempt", f"{run_id}/{task_id}")
+    attempts = records.about(Kind.ATTEMPT, f"{run_id}/{task_id}")
     return max(attempts, key=lambda attempt: (attempt["sequence"], attempt["ts"]), default=None)
 
 
 def sound_attempt(project: Project, records: Records, run_id: str, task_id: str) -> Json:
     """The task's last attempt, if it passed and is still current."""
     for _, kind, subject, _, problem in records.headings:
-        if kind == DAMAGED and subject == f"{run_id}/{task_id}":
+        if kind == Kind.DAMAGED and subject == f"{run_id}/{task_id}":
             raise MemError(f"An attempt at {task_id} is damaged: {problem}", "Restore it from git, or delete it.")
     attempt = last_attempt(records, run_id, task_id)
     again = f"Run: mem verify {task_id} --scope PATH -- COMMAND"
     if attempt is None:
         raise MemError(f"The task {task_id} of the run {run_id} has not been verified.", again)
-    if attempt["status"] != "passed":
+    if attempt["status"] != RunStatus.PASSED:
         raise MemError(f"The last attempt at {task_id} failed. {explain_failure(attempt)[0]}", again)
     if changed := Checkout(project).drift(attempt).changed:
         raise MemError(f"The last attempt at {task_id} is outdated: {list_some(changed)} changed since.", again)
@@ -123,20 +124,20 @@ def accept(project: Project, task_id: str, run_id: str = LOCAL_RUN) -> Json:
 
 
 def accept_attempt(records: Records, attempt: Json) -> Json:
-    if earlier := records.about("acceptance", attempt["id"]):
+    if earlier := records.about(Kind.ACCEPTANCE, attempt["id"]):
         return earlier[0]
     fields = {"runId": attempt["runId"], "taskId": attempt["taskId"], "attemptId": attempt["id"]}
-    return records.write("acceptance", fields)
+    return records.write(Kind.ACCEPTANCE, fields)
 
 
 def explain_failure(attempt: Json) -> tuple[str, str]:
     """The cause and the remedy."""
     status = attempt["status"]
-    if status == "timed-out":
+    if status == RunStatus.TIMED_OUT:
         return f"The check timed out after {attempt['check']['timeout']:g} s.", "Allow more with --timeout."
-    if status == "not-started":
+    if status == RunStatus.NOT_STARTED:
         return "The check could not start.", "It runs without a shell: give a program, then its arguments."
-    if status == "changed-meanwhile":
+    if status == RunStatus.CHANGED_MEANWHILE:
         cause = f"{list_some(attempt.get('changed', []))} changed while the check ran."
         return cause, "Run it again, or have git ignore what the check writes."
     return f"The check failed with exit status {attempt.get('exitCode')}.", "Make it pass, then try again."

@@ -86,7 +86,7 @@ def fill_placeholders(command: Sequence[str], scope: Sequence[str], guards: Sequ
     filled = []
     for word in command:
         if word in values:
-            filled += ["./" * value.startswith(("-", "@")) + value for value in dict.fromkeys(values[word])]
+            filled += [f"./{value}" if value.startswith(("-", "@")) else value for value in dict.fromkeys(values[word])]
         else:
             filled.append(word)
     return filled

@@ -8,6 +8,7 @@ from indexer.base.lock import locked
 from indexer.entries import Entry
 from recall.code.targets import clean_target
 from recall.entries.view import View, undated
+from recall.evidence.kinds import Kind
 from recall.evidence.ledger import Ledger
 from recall.evidence.records import Records
 from recall.project.root import MEMORY, clean_path, is_absolute
@@ -21,7 +22,7 @@ from recall.stores.bmad.nexus import Nexus
 def observe(view: View, observation: Observation) -> tuple[Json, list[str]]:
     """The receipt, and warnings. A task that `mem` verified comes before a Nexus task of the same name."""
     project, task = view.project, f"{observation.run_id}/{observation.task_id}"
-    if Nexus(project).has_run(observation.run_id) and not Records(project).about("attempt", task):
+    if Nexus(project).has_run(observation.run_id) and not Records(project).about(Kind.ATTEMPT, task):
         return observe_nexus_task(view, observation)
     return _observe_local_task(view, observation), []
 
@@ -31,13 +32,13 @@ def _observe_local_task(view: View, observation: Observation) -> Json:
         ledger = Ledger(view)
         records = ledger.local.records
         attempt = sound_attempt(view.project, records, observation.run_id, observation.task_id)
-        acceptances = records.about("acceptance", attempt["id"])
+        acceptances = records.about(Kind.ACCEPTANCE, attempt["id"])
         if not acceptances:
             raise MemError(
                 f"The last attempt at {observation.task_id} has not been accepted.",
                 f"Run: mem accept {observation.task_id} --run {observation.run_id}",
             )
-        if earlier := records.about("receipt", attempt["id"]):
+        if earlier := records.about(Kind.RECEIPT, attempt["id"]):
             raise MemError(
                 f"Duplicate: this attempt already gave the receipt {earlier[0]['id'][:8]}.",
                 "Verify and accept the task again to back another entry.",
@@ -121,4 +122,4 @@ def _write(
         "interpretation": portable_argument(interpretation, records.project.root),
         "verification": VERIFICATION,
     }
-    return records.write("receipt", fields | links)
+    return records.write(Kind.RECEIPT, fields | links)

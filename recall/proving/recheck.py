@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from indexer.base.data import Json
@@ -13,11 +14,11 @@ from indexer.entries import Entry
 from recall.code.checkout import Checkout
 from recall.code.targets import clean_target, is_inside, join_target, overlap, split_target
 from recall.entries.view import View
-from recall.evidence import verdicts
 from recall.evidence.history import History, Step
+from recall.evidence.kinds import Kind, RunStatus
 from recall.evidence.ledger import Ledger
 from recall.evidence.local import LOCAL
-from recall.evidence.verdicts import Receipt
+from recall.evidence.verdicts import Reason, Receipt
 from recall.project.root import MEMORY
 from recall.project.wording import list_some
 from recall.proving.attempts import (
@@ -35,14 +36,24 @@ from recall.proving.receipts import describe_entry
 from recall.proving.runner import Run, run_command
 from recall.proving.trust import UntrustedError, current_check, trusted_command
 
-_STALE = (verdicts.STALE_SOURCE, verdicts.STALE_ENTRY, verdicts.REFUTED)
+_STALE = (Reason.STALE_SOURCE, Reason.STALE_ENTRY, Reason.REFUTED)
+
+
+class Result(StrEnum):
+    RENEWED = "renewed"
+    CURRENT = "current"
+    REFUTED = "refuted"
+    NEEDS_REVIEW = "needs-review"
+    UNTRUSTED = "untrusted"
+    NOT_RUN = "not-run"
+    SKIPPED = "skipped"
 
 
 @dataclass
 class Rechecked:
     id: str
     ref: str
-    result: str  # renewed, current, refuted, needs-review, untrusted, not-run or skipped
+    result: Result
     detail: str = ""
     remedy: str = ""
     changed: list[str] = field(default_factory=list)
@@ -50,7 +61,7 @@ class Rechecked:
 
     @property
     def is_failure(self) -> bool:
-        return self.result in ("refuted", "untrusted", "not-run")
+        return self.result in (Result.REFUTED, Result.UNTRUSTED, Result.NOT_RUN)
 
 
 class _Job(NamedTuple):
@@ -62,7 +73,7 @@ class _Job(NamedTuple):
     guard_hashes: dict[str, str]
     gone_guards: list[str]
 
-    def result(self, result: str, detail: str = "", remedy: str = "", output: str | None = None) -> Rechecked:
+    def result(self, result: Result, detail: str = "", remedy: str = "", output: str | None = None) -> Rechecked:
         return Rechecked(self.receipt.id, self.entry.title, result, detail, remedy, self.basis.drift.changed, output)
 
 
@@ -104,11 +115,11 @@ class Recheck:
     def _plan(self, receipt: Receipt, *, named: bool, everything: bool) -> _Job | Rechecked | None:
         verdict, entry = self.ledger.verdict(receipt), self.ledger.entry_of(receipt)
         if receipt.origin != LOCAL:
-            return Rechecked(receipt.id, receipt.heading, "skipped", "Nexus ran its check.", verdict.remedy)
+            return Rechecked(receipt.id, receipt.heading, Result.SKIPPED, "Nexus ran its check.", verdict.remedy)
         if entry is None or verdict.reason not in (None, *_STALE):
-            if verdict.reason == verdicts.SUPERSEDED and not named:
+            if verdict.reason == Reason.SUPERSEDED and not named:
                 return None
-            return Rechecked(receipt.id, receipt.heading, "skipped", str(verdict.reason), verdict.remedy)
+            return Rechecked(receipt.id, receipt.heading, Result.SKIPPED, str(verdict.full_reason), verdict.remedy)
         if verdict.reason is None and not (named or everything):
             return None
         history = self.ledger.local.history(receipt)
@@ -123,7 +134,7 @@ class Recheck:
         try:
             task = self._task(receipt, basis, scope, [guard for guard in guards if guard not in gone])
         except MemError as error:
-            result = "untrusted" if isinstance(error, UntrustedError) else "not-run"
+            result = Result.UNTRUSTED if isinstance(error, UntrustedError) else Result.NOT_RUN
             return Rechecked(receipt.id, entry.title, result, error.cause, error.remedy, basis.drift.changed)
         return _Job(receipt, entry, history, basis, task, checkout.hashes(task.guards), gone)
 
@@ -157,35 +168,35 @@ class Recheck:
             return [word]
         still_guards = is_there and any(is_inside(guard, named) for guard in guards)
         moved = [f"./{posixpath.relpath(place, cwd)}{separator}{rest}" for place in sorted(set(places) - {typed})]
-        return [word] * still_guards + moved or [word]
+        return [word, *moved] if still_guards or not moved else moved
 
     def _conclude(self, job: _Job, before: Snapshot, run: Run) -> Rechecked:
         output = portable_output(run.output, self._project.root)
-        if run.status not in ("passed", "failed"):
+        if run.status not in (RunStatus.PASSED, RunStatus.FAILED):
             cause, remedy = explain_failure({"status": run.status, "check": job.task.check.stored()})
-            return job.result("not-run", cause, remedy, output)
-        if run.status == "failed" and job.gone_guards:
+            return job.result(Result.NOT_RUN, cause, remedy, output)
+        if run.status == RunStatus.FAILED and job.gone_guards:
             return _without_guard(job.receipt, job.entry, job.basis, job.gone_guards)
         if before.guards != job.guard_hashes:  # An earlier check, or a person, was at work since the plan.
-            return job.result("not-run", "Its guard changed during the recheck.", "Run it again.")
+            return job.result(Result.NOT_RUN, "Its guard changed during the recheck.", "Run it again.")
         doubt = self._doubt(job)
-        if run.status == "failed":
-            kind = None if job.history.is_refuted else "refutation"
+        if run.status == RunStatus.FAILED:
+            kind = None if job.history.is_refuted else Kind.REFUTATION
             remedy = f"Mend the code, or replace the entry: mem remember ... --supersedes {job.entry.id}"
-            result = job.result("refuted", f"Its check failed with exit status {run.exit_code}.", remedy, output)
+            result = job.result(Result.REFUTED, f"Its check failed with exit status {run.exit_code}.", remedy, output)
         elif doubt and not self._reaffirmed_by:
-            kind = "clearance" if job.history.is_refuted else None
+            kind = Kind.CLEARANCE if job.history.is_refuted else None
             remedy = f"If the entry is still true: mem recheck --reaffirm {job.receipt.id[:8]}"
-            result = job.result("needs-review", f"Its check passed, but {doubt}.", remedy)
+            result = job.result(Result.NEEDS_REVIEW, f"Its check passed, but {doubt}.", remedy)
         elif doubt or job.basis.drift.changed or job.history.is_refuted:
-            kind = "renewal"
-            result = job.result("renewed", f"Reaffirmed by {self._reaffirmed_by}." if doubt else "")
+            kind = Kind.RENEWAL
+            result = job.result(Result.RENEWED, f"Reaffirmed by {self._reaffirmed_by}." if doubt else "")
         else:
-            kind, result = None, job.result("current")
+            kind, result = None, job.result(Result.CURRENT)
         if kind:
             attempt = record_attempt(self._project, job.task, before, run)
             if attempt["status"] != run.status:
-                return job.result("not-run", *explain_failure(attempt))
+                return job.result(Result.NOT_RUN, *explain_failure(attempt))
             self._record(kind, job, attempt, self._reaffirmed_by if doubt else None)
         return result
 
@@ -199,13 +210,13 @@ class Recheck:
             return "it has no guard, so nothing shows that the check still tests the entry"
         return None
 
-    def _record(self, kind: str, job: _Job, attempt: Json, reaffirmed_by: str | None) -> None:
+    def _record(self, kind: Kind, job: _Job, attempt: Json, reaffirmed_by: str | None) -> None:
         fields: Json = {
             "receiptId": job.receipt.id,
             "attemptId": attempt["id"],
             "sequence": job.history.sequence + 1,
         }
-        if kind == "renewal":
+        if kind == Kind.RENEWAL:
             fields |= {"memory": describe_entry(job.entry), "reaffirmedBy": reaffirmed_by}
         with locked(self._project.path(MEMORY)):
             self.ledger.local.records.write(kind, fields)
@@ -233,4 +244,4 @@ def _without_guard(receipt: Receipt, entry: Entry, basis: Step, gone: list[str])
     """A command that fails for want of its test refutes nothing."""
     remedy = f"mem prove {entry.id} --supersedes {receipt.id[:8]} --scope PATH -- COMMAND"
     detail = f"The guard {list_some(gone)} is gone."
-    return Rechecked(receipt.id, entry.title, "needs-review", detail, remedy, basis.drift.changed)
+    return Rechecked(receipt.id, entry.title, Result.NEEDS_REVIEW, detail, remedy, basis.drift.changed)

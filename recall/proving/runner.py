@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from indexer.base.errors import describe
+from recall.evidence.kinds import RunStatus
 
 _KEPT_BYTES = 64 * 1024
 _NO_SUCH_RUNNER = re.compile(r".{0,500}python[\w.]*: No module named [\w.]+")  # As after `python -m pytest`.
@@ -21,7 +22,7 @@ _running: set[int] = set()
 
 
 class Run(NamedTuple):
-    status: str  # passed, failed, timed-out or not-started
+    status: RunStatus
     exit_code: int | None
     output: str  # The end of it, as printed.
     milliseconds: int
@@ -60,7 +61,7 @@ def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mappin
             start_new_session=True,
         )
     except (OSError, ValueError) as error:
-        return Run("not-started", None, f"{command[0]}: {describe(error)}", 0)
+        return Run(RunStatus.NOT_STARTED, None, f"{command[0]}: {describe(error)}", 0)
     tail = bytearray()
     try:
         _running.add(process.pid)
@@ -69,7 +70,7 @@ def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mappin
         exit_code = process.wait(timeout)
         status = _status(exit_code)
     except subprocess.TimeoutExpired:
-        exit_code, status = None, "timed-out"
+        exit_code, status = None, RunStatus.TIMED_OUT
     finally:
         _end_process_tree(process.pid)
         _running.discard(process.pid)
@@ -78,14 +79,16 @@ def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mappin
     output = bytes(tail).decode(errors="replace")
     if len(tail) >= _KEPT_BYTES:  # The first line is cut short, and half a credential would escape masking.
         output = output.partition("\n")[2] or output.partition(" ")[2]
-    if status == "failed" and _NO_SUCH_RUNNER.fullmatch(output.strip()):
-        status = "not-started"
+    if status == RunStatus.FAILED and _NO_SUCH_RUNNER.fullmatch(output.strip()):
+        status = RunStatus.NOT_STARTED
     return Run(status, exit_code, output, round((time.monotonic() - started) * 1000))
 
 
-def _status(exit_code: int) -> str:
+def _status(exit_code: int) -> RunStatus:
     # 126 and 127 are how a shell or `env` says that the real command could not be started.
-    return {0: "passed", 126: "not-started", 127: "not-started"}.get(exit_code, "failed")
+    if exit_code in (126, 127):
+        return RunStatus.NOT_STARTED
+    return RunStatus.FAILED if exit_code else RunStatus.PASSED
 
 
 def _program(name: str, folder: Path) -> str:

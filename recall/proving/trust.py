@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from indexer.base.errors import MemError
+from recall.evidence.kinds import Kind
 from recall.evidence.records import Records
 from recall.project.folders import state_folder
 from recall.project.root import Project
@@ -78,8 +79,8 @@ def known_checks(project: Project) -> list[Check]:
     records = Records(project)
     for record_id, kind, *_ in records.headings:
         try:
-            if kind in ("receipt", "renewal"):
-                attempt = records.read(records.read(record_id)["attemptId"], "attempt")
+            if kind in (Kind.RECEIPT, Kind.RENEWAL):
+                attempt = records.read(records.read(record_id)["attemptId"], Kind.ATTEMPT)
                 checks.append(current_check(Check.from_stored(attempt["check"]), named))
         except MemError:
             continue  # `mem outcomes` names damaged records.

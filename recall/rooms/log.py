@@ -54,7 +54,9 @@ def post(project: Project, room: Room, text: str, kind: str = "", by: str = "", 
         new = new._replace(supersedes=_earlier_id(room, path, supersedes))
     with writing_in(project, room):
         front, body, _ = split_log(read_text(path))
-        body += "\n" * (body[-1:] not in ("", "\n")) + new.line() + "\n"
+        if body and not body.endswith("\n"):
+            body += "\n"
+        body += new.line() + "\n"
         whole = join_log(front or [f"room: {room.id}"], body.rstrip("\n") + "\n")
         rewrite_text(path, whole)
     copies = "".join(line + "\n" for line in body.split("\n") if one_line(line) == new.line())

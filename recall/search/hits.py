@@ -53,13 +53,13 @@ def to_evidence(eligible: tuple[str, ...]) -> Evidence:
     )
 
 
-def to_withheld(entry: Entry, reason: str | None, changed: tuple[str, ...], remedy: str) -> Withheld:
+def to_withheld(entry: Entry, reason: str | None, changed: tuple[str, ...], remedy: str, detail: str = "") -> Withheld:
     return Withheld(
         id=entry.id,
         ref=entry.title,
         source_file=entry.file,
         line=entry.line,
-        reason=str(reason),
+        reason=f"{reason}: {detail}" if detail else str(reason),
         changed=list(changed),
         remedy=remedy,
     )

@@ -16,6 +16,7 @@ from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.lines import entry_line
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger, Standing
+from recall.evidence.verdicts import Reason
 from recall.project.budget import Briefing, Part, fit
 from recall.project.git import Question
 from recall.project.root import MEMORY
@@ -42,7 +43,7 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
     relevant = _judged(ledger, _bearing_on(view, ledger, changed))
     latest = _judged(ledger, [entry for entry in _latest(view) if entry not in dict(relevant)])
     shown = [pair for pair in sorted(relevant, key=lambda pair: not pair[1].eligible) if not pair[1].withheld]
-    withheld = [pair for pair in relevant if pair[1].withheld and pair[1].status != "superseded"]
+    withheld = [pair for pair in relevant if pair[1].withheld and pair[1].status is not Reason.SUPERSEDED]
     latest = [pair for pair in latest if not pair[1].withheld]
     unlisted = view.corpus.size - len(shown) - len(withheld) - len(latest)
     handoff = last_handoff(view)

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
@@ -28,8 +29,15 @@ _NOT_CONSOLIDATED = (UPKEEP, "context", "session", "project", "home-note")
 _HEADER = "# Upkeep\n\n<!-- What `mem consolidate` merged and archived. Take one back with --undo ID. -->\n"
 
 
+class Action(StrEnum):
+    MERGE = "merge"
+    ARCHIVE = "archive"
+    PROMOTE = "promote"
+    UNDO = "undo"  # It is never proposed.
+
+
 class Proposal(NamedTuple):
-    action: str  # merge, archive or promote
+    action: Action
     entries: list[Entry]  # A merge keeps the first.
     why: str
     is_exact: bool = False
@@ -42,7 +50,7 @@ class Proposal(NamedTuple):
 @dataclass
 class Applied:
     id: str  # Of what was appended.
-    action: str
+    action: Action
     entries: list[EntrySummary]
 
 
@@ -62,12 +70,12 @@ def propose(view: View, archive_days: int = ARCHIVE_DAYS) -> list[Proposal]:
     # A pasted copy that kept the marker has the same id, so it could not be withheld alone.
     copies = [list({entry.id: entry for entry in group}.values()) for group in exact.values()]
     distinct = [group[0] for group in copies]
-    proposals = [Proposal("merge", group, "exact duplicates", True) for group in copies if len(group) > 1]
+    proposals = [Proposal(Action.MERGE, group, "exact duplicates", True) for group in copies if len(group) > 1]
     why = "alike in their words; read them, since they may disagree"
-    proposals += [Proposal("merge", group, why) for group in alike_groups(distinct, NEAR_DUPLICATE)]
+    proposals += [Proposal(Action.MERGE, group, why) for group in alike_groups(distinct, NEAR_DUPLICATE)]
     cutoff = days_ago(archive_days)
     old = [entry for entry in distinct if entry.date and entry.date < cutoff and entry.id not in verified]
-    proposals += [Proposal("archive", [entry], f"unverified, and from {entry.date}") for entry in reversed(old)]
+    proposals += [Proposal(Action.ARCHIVE, [entry], f"unverified, and from {entry.date}") for entry in reversed(old)]
     return [*proposals, *_promotions(view, distinct)]
 
 
@@ -79,11 +87,11 @@ def apply(view: View, proposals: Sequence[Proposal]) -> list[Applied]:
     applied, sections = [], []
     for proposal in proposals:
         first, *rest = proposal.entries
-        if proposal.action == "promote":
+        if proposal.action == Action.PROMOTE:
             written = promote(view, first.id).written.id
         else:
-            retired = rest if proposal.action == "merge" else [first]
-            title = f"Merged into {first.id}" if proposal.action == "merge" else f"Archived {first.id}"
+            retired = rest if proposal.action == Action.MERGE else [first]
+            title = f"Merged into {first.id}" if proposal.action == Action.MERGE else f"Archived {first.id}"
             written = new_id()
             sections.append(_note(written, title, retired))
         applied.append(Applied(written, proposal.action, [summarise(entry) for entry in proposal.entries]))
@@ -102,7 +110,7 @@ def undo(view: View, reference: str) -> Applied:
         raise MemError(f"{entry.id} is not a step that can be undone.", "See them with: mem list --type upkeep")
     written = new_id()
     _append_notes(destination, [_note(written, f"Undid {entry.id}", [entry])])
-    return Applied(written, "undo", [summarise(entry)])
+    return Applied(written, Action.UNDO, [summarise(entry)])
 
 
 def _is_consolidated(entry: Entry) -> bool:
@@ -117,7 +125,7 @@ def _promotions(view: View, entries: list[Entry]) -> Iterator[Proposal]:
     for group in alike_groups([*entries, *elsewhere], NEAR_DUPLICATE) if elsewhere else ():
         owners = sorted({elsewhere[entry] for entry in group if entry in elsewhere})
         if owners and BRAIN not in owners and group[0] not in elsewhere:
-            yield Proposal("promote", group[:1], f"also in {', '.join(owners)}")
+            yield Proposal(Action.PROMOTE, group[:1], f"also in {', '.join(owners)}")
 
 
 def _note(note_id: str, title: str, retired: Sequence[Entry]) -> str:

@@ -37,6 +37,6 @@ def add_guidance(project: Project) -> list[str]:
         for name in names:
             text = read_text(project.path(name))
             if _MARK not in text and "@AGENTS.md" not in text:
-                append_text(project.path(name), "\n" * bool(text) + GUIDANCE)
+                append_text(project.path(name), f"\n{GUIDANCE}" if text else GUIDANCE)
                 changed.append(name)
     return changed

@@ -40,7 +40,7 @@ def write_handoff(
         raise MemError(f"A handoff holds up to {_MAX_TEXT:,} characters of text, and no NUL.", "Shorten it.")
     refuse_secrets(*texts)
     changed = ChangedFiles(project).paths()
-    more = [f"and {len(changed) - _MAX_FILES:,} more"] * (len(changed) > _MAX_FILES)
+    more = [f"and {len(changed) - _MAX_FILES:,} more"] if len(changed) > _MAX_FILES else []
     lists = {"Done": done, "Open questions": questions, "Next steps": next_steps}
     lists["Changed files"] = [*(f"`{mask(path)}`" for path in changed[:_MAX_FILES]), *more]
     blocks = [
@@ -56,7 +56,8 @@ def write_handoff(
     text = "\n\n".join(filter(None, blocks)) + "\n"
     slug = "-".join(re.findall(r"\w+", topic.lower()))[:60].strip("-") or "session"
     with locked(project.path(MEMORY)):
-        names = (f"{today()}-{slug}{f'-{number}' * (number > 1)}.md" for number in count(1))
+        stem = f"{today()}-{slug}"
+        names = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in count(1))
         return next(f"{SESSIONS}/{name}" for name in names if write_new(project.path(SESSIONS) / name, text)), changed
 
 

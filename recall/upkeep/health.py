@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
@@ -14,10 +15,10 @@ from recall.brain.location import ignored_link_warnings
 from recall.code.removed import RemovedPaths
 from recall.entries.catalog import read_markdown
 from recall.entries.view import View
-from recall.evidence import verdicts
 from recall.evidence.ledger import Ledger, Standing
-from recall.evidence.outcomes import outcomes
-from recall.journal.promotions import PROPOSED, list_promotions
+from recall.evidence.outcomes import judged_receipts
+from recall.evidence.verdicts import Reason, Status, Verdict
+from recall.journal.promotions import PromotionStatus, list_promotions
 from recall.journal.reinforce import read_scores
 from recall.project.wording import list_some
 from recall.proving.checks import named_checks
@@ -26,18 +27,31 @@ from recall.upkeep.consolidate import days_ago
 from recall.upkeep.index_state import describe_indexes
 from recall.upkeep.neighbours import alike_groups
 
-DAMAGE = "damage"
 REVIEW_DAYS = 90
 _RECURRING = 0.6
 _ENDED = re.compile(r"(?i)\W*(deprecat|reject|withdraw|obsolete|archiv|complete|done|retired|revert|inactive)")
-_RECEIPT_KINDS = {verdicts.REFUTED: "refuted", verdicts.CONTRADICTORY: "contradictory"}
 
 Judged = list[tuple[Entry, Standing]]
 
 
+class FindingKind(StrEnum):
+    DAMAGE = "damage"
+    INDEX = "index"
+    CREDENTIAL = "credential"
+    NO_ENTRIES = "no-entries"
+    STALE = "stale"
+    REFUTED = "refuted"
+    CONTRADICTORY = "contradictory"
+    REMOVED_PATH = "removed-path"
+    OLD_DECISION = "old-decision"
+    RECURRING_LESSON = "recurring-lesson"
+    BRAIN = "brain"
+    PROMOTION = "promotion"
+
+
 @dataclass
 class Finding:
-    kind: str
+    kind: FindingKind
     message: str
     remedy: str
 
@@ -55,7 +69,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
     ledger = Ledger(view)
     entries = view.entries()
     judged = list(zip(entries, ledger.standings(entries), strict=True))
-    receipts = outcomes(ledger)
+    receipts = judged_receipts(ledger)
     standing = [entry for entry, judgement in judged if not judgement.withheld]
     equipment, vector_problems = describe_indexes(view)
     findings = [
@@ -67,25 +81,25 @@ def check_health(view: View) -> tuple[Health, Judged]:
         *_old_decisions(judged),
         *_recurring_lessons(standing),
         *_waiting(view),
-        *(Finding("index", problem, "mem index --vectors") for problem in vector_problems),
+        *(Finding(FindingKind.INDEX, problem, "mem index --vectors") for problem in vector_problems),
     ]
     counts = {
         "files": len(view.files),
         "entries": len(entries),
         "events": view.corpus.size - len(entries),
         "receipts": len(receipts),
-        "eligibleReceipts": sum(row["eligible"] for row in receipts),
+        "eligibleReceipts": sum(verdict.reason is None for _, verdict in receipts),
         "byType": dict(Counter(entry.type for entry in entries).most_common()),
         "byStatus": dict(Counter(judgement.status for _, judgement in judged).most_common()),
     }
-    ok = all(finding.kind != DAMAGE for finding in findings)
+    ok = all(finding.kind != FindingKind.DAMAGE for finding in findings)
     return Health(ok, counts, findings, equipment), judged
 
 
 def _damage(view: View, ledger: Ledger) -> Iterator[Finding]:
     failure = view.index_failure
     problems = [w for w in view.warnings + ledger.warnings if not (failure and w.startswith(failure.cause))]
-    yield from (Finding("contradictory", w, "mem fact list") for w in problems if w.startswith(DISPUTE))
+    yield from (Finding(FindingKind.CONTRADICTORY, w, "mem fact list") for w in problems if w.startswith(DISPUTE))
     problems = [problem for problem in problems if not problem.startswith(DISPUTE)]
     readers: list[Callable[[], object]] = [
         lambda: named_checks(view.project),
@@ -98,9 +112,9 @@ def _damage(view: View, ledger: Ledger) -> Iterator[Finding]:
         except MemError as error:
             if not any(error.cause in problem for problem in problems):
                 problems.append(str(error))
-    yield from (Finding(DAMAGE, problem, "Mend the file, or restore it from git.") for problem in problems)
+    yield from (Finding(FindingKind.DAMAGE, problem, "Mend the file, or restore it from git.") for problem in problems)
     if failure:
-        yield Finding("index", failure.cause, failure.remedy)
+        yield Finding(FindingKind.INDEX, failure.cause, failure.remedy)
 
 
 def _credentials(view: View) -> Iterator[Finding]:
@@ -114,7 +128,7 @@ def _credentials(view: View) -> Iterator[Finding]:
             lines = (number for number, line in enumerate(text.split("\n"), 1) if find_secret(line))
             line = next(lines, masked[file.label].line if file.label in masked else 1)
             remedy = "Revoke it, then take it out of the file and of git's history."
-            yield Finding("credential", f"{file.label}:{line} holds what looks like {kind}.", remedy)
+            yield Finding(FindingKind.CREDENTIAL, f"{file.label}:{line} holds what looks like {kind}.", remedy)
 
 
 def _unsearched_text(view: View, entries: list[Entry]) -> Iterator[Finding]:
@@ -125,22 +139,25 @@ def _unsearched_text(view: View, entries: list[Entry]) -> Iterator[Finding]:
             with suppress(OSError, MemError):  # It is reported as damage.
                 if re.search(r"\w", re.sub(r"(?s)\A\s*# [^\n]*|<!--.*?(?:-->|\Z)", "", file.text())):
                     message = f"{file.label} gives no entry: its text was taken for a template or an introduction."
-                    yield Finding("no-entries", message, "Put what should be found under a ### heading.")
+                    yield Finding(FindingKind.NO_ENTRIES, message, "Put what should be found under a ### heading.")
 
 
-def _receipts(rows: list[Json]) -> Iterator[Finding]:
-    for row in rows:
-        if not row["eligible"] and row["reason"] != verdicts.SUPERSEDED:
-            changed = f" Changed: {list_some(row['changed'])}." if row["changed"] and ":" not in row["reason"] else ""
-            message = f"Receipt {row['id'][:8]} ({row['memory']['heading']}): {row['reason'].rstrip('.')}.{changed}"
-            yield Finding(_RECEIPT_KINDS.get(row["reason"], "stale"), message, row["remedy"] or "mem outcomes")
+def _receipts(receipts: list[tuple[Json, Verdict]]) -> Iterator[Finding]:
+    kinds = {Reason.REFUTED: FindingKind.REFUTED, Reason.CONTRADICTORY: FindingKind.CONTRADICTORY}
+    for record, verdict in receipts:
+        if verdict.reason is None or verdict.reason is Reason.SUPERSEDED:
+            continue
+        message = f"Receipt {record['id'][:8]} ({record['memory']['heading']}): {verdict.full_reason}".rstrip(".") + "."
+        if verdict.changed and not verdict.detail:
+            message += f" Changed: {list_some(verdict.changed)}."
+        yield Finding(kinds.get(verdict.reason, FindingKind.STALE), message, verdict.remedy or "mem outcomes")
 
 
 def _removed_paths(view: View, judged: Judged) -> Iterator[Finding]:
     removed = RemovedPaths(view.project)
     for entry, standing in judged:
-        for gone in removed.in_text(entry.text) if standing.status == "unverified" else ():
-            yield Finding("removed-path", f"{_named(entry)} names {gone}.", _replace(entry))
+        for gone in removed.in_text(entry.text) if standing.status == Status.UNVERIFIED else ():
+            yield Finding(FindingKind.REMOVED_PATH, f"{_named(entry)} names {gone}.", _replace(entry))
 
 
 def _old_decisions(judged: Judged) -> Iterator[Finding]:
@@ -149,23 +166,25 @@ def _old_decisions(judged: Judged) -> Iterator[Finding]:
         is_active = entry.type == "decision" and not standing.withheld and not _ENDED.match(entry.status)
         if is_active and entry.date and entry.date < cutoff:
             message = f"{_named(entry)} is still active, and over {REVIEW_DAYS} days old."
-            yield Finding("old-decision", message, _replace(entry))
+            yield Finding(FindingKind.OLD_DECISION, message, _replace(entry))
 
 
 def _recurring_lessons(entries: list[Entry]) -> Iterator[Finding]:
     for group in alike_groups([entry for entry in entries if entry.type == "lesson"], _RECURRING):
         message = f"{_named(group[0])} recurs: see {list_some([entry.id for entry in group[1:]])}."
-        yield Finding("recurring-lesson", message, f"Guard it with a test: mem prove {group[-1].id} -- COMMAND")
+        yield Finding(
+            FindingKind.RECURRING_LESSON, message, f"Guard it with a test: mem prove {group[-1].id} -- COMMAND"
+        )
 
 
 def _waiting(view: View) -> Iterator[Finding]:
     for warning in ignored_link_warnings(view.project):
-        yield Finding("brain", warning, "mem init --brain DIR")
+        yield Finding(FindingKind.BRAIN, warning, "mem init --brain DIR")
     with suppress(MemError):  # It is reported as damage.
         for row in list_promotions(view.project)[0]:
-            if row["status"] == PROPOSED:
+            if row["status"] == PromotionStatus.PROPOSED:
                 message = f"The pattern {row['patternId']!r} is proposed as validated."
-                yield Finding("promotion", message, f"mem promotion approve {row['id']}")
+                yield Finding(FindingKind.PROMOTION, message, f"mem promotion approve {row['id']}")
 
 
 def _named(entry: Entry) -> str:

@@ -8,7 +8,7 @@ from indexer.base.text import clip
 from recall.entries.lines import status_word
 from recall.project.times import today
 from recall.project.wording import counted
-from recall.upkeep.health import DAMAGE, Health, Judged
+from recall.upkeep.health import FindingKind, Health, Judged
 from scanner.cards import Card
 
 _MAX_ROWS = 500
@@ -39,7 +39,7 @@ def render_report(name: str, health: Health, judged: Judged, cards: Sequence[Car
         f"<h1>Memory of {escape(name)}</h1><small>{summary}</small>",
         "<h2>Needs attention</h2>",
         *(
-            _details(kind, ("What", "What to do"), rows, kind == DAMAGE or len(rows) < 6)
+            _details(kind, ("What", "What to do"), rows, kind == FindingKind.DAMAGE or len(rows) < 6)
             for kind, rows in findings.items()
         ),
         "" if findings else "<p>Nothing.</p>",

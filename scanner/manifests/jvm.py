@@ -29,7 +29,10 @@ def gradle(text: str) -> Manifest:
     text = "\n".join(line for line in lines if not line.lstrip().startswith("exclude"))
     found = [":".join(name.split(":")[:2]) for name in re.findall(QUOTED, text)]
     found += map(":".join, re.findall(rf"\bgroup: ?{QUOTED}, ?name: ?{QUOTED}", text))
-    found += ["org.jetbrains.kotlin"] * ('kotlin("' in text) + ["useJUnitPlatform"] * ("useJUnitPlatform" in text)
+    if 'kotlin("' in text:
+        found.append("org.jetbrains.kotlin")
+    if "useJUnitPlatform" in text:
+        found.append("useJUnitPlatform")
     included = [name for line in lines if line.lstrip().startswith("include") for name in re.findall(QUOTED, line)]
     members = [name.strip(":").replace(":", "/") for name in included]
     return Manifest(signs("maven", found), assigned(r"(?<![ \t])description", text), members)

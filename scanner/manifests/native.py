@@ -25,7 +25,8 @@ def cmake(text: str) -> Manifest:
     text = without_hash_comments(text)
     project = first(r'(?i)\bproject\s*+\(((?:"[^"]{0,500}+"|[^()"]){0,500}+)\)', text)
     declared = [word for word in re.sub(r'"[^"]*"', '""', project).split()[1:] if word in ("C", "CXX")]
-    declared += ["ctest"] * bool(re.search(r"(?i)\benable_testing\s*+\(|\binclude\s*+\(CTest", text))
+    if re.search(r"(?i)\benable_testing\s*+\(|\binclude\s*+\(CTest", text):
+        declared.append("ctest")
     found = signs("native", re.findall(_CMAKE_NEED, text)) + signs("declares", declared)
     return Manifest(found, assigned("DESCRIPTION", project))
 

@@ -64,7 +64,9 @@ def swift(text: str) -> Manifest:
     text = without_slash_comments(text)
     urls = re.findall(rf"\burl:\s*+{QUOTED}", text)
     found = signs("swift", (url.rstrip("/").rpartition("/")[2].removesuffix(".git") for url in urls))
-    return Manifest(found + ["declares:testTarget"] * (".testTarget" in text))
+    if ".testTarget" in text:
+        found.append("declares:testTarget")
+    return Manifest(found)
 
 
 def podfile(text: str) -> Manifest:

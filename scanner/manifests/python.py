@@ -43,7 +43,9 @@ def conda(text: str) -> Manifest:
     data = parse_yaml(text)
     from_pip = next((names_at(item, "pip") for item in list_at(data, "dependencies") if isinstance(item, dict)), [])
     found = _packages(name[:300].rpartition("::")[2] for name in names_at(data, "dependencies") + from_pip)
-    declared = ["conda"] * bool(found) + ["python"] * ("pypi:python" in found)
+    declared = ["conda"] if found else []
+    if "pypi:python" in found:
+        declared.append("python")
     return Manifest(found + signs("declares", declared))
 
 

@@ -9,7 +9,7 @@ from recall.cli.reply import Line, Reply
 from recall.cli.shared import view_of
 from recall.entries.lines import status_word
 from recall.project.wording import counted
-from recall.upkeep.health import DAMAGE, Health, check_health
+from recall.upkeep.health import FindingKind, Health, check_health
 from recall.upkeep.report import render_report
 from scanner.cards import read_cards
 
@@ -43,7 +43,7 @@ def _lines(health: Health) -> Iterator[Line]:
     for kind, group in groupby(sorted(health.findings, key=lambda f: order.index(f.kind)), lambda f: f.kind):
         findings = list(group)
         yield ""
-        yield [(f"{kind} ({len(findings):,})", "red" if kind == DAMAGE else "yellow")]
+        yield [(f"{kind} ({len(findings):,})", "red" if kind == FindingKind.DAMAGE else "yellow")]
         for finding in findings[:_SHOWN_A_KIND]:
             yield f"  {finding.message}"
             yield ["    next: ", (finding.remedy, "cyan")]

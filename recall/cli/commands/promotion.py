@@ -3,13 +3,13 @@ from functools import partial
 from indexer.base.data import Json
 from recall.cli.parser import Arguments, Parser
 from recall.cli.reply import Line, Reply, listing
-from recall.journal.promotions import APPROVED, REJECTED, decide, list_promotions
+from recall.journal.promotions import PromotionStatus, decide, list_promotions
 from recall.project.worktree import who
 
 
 def configure(parser: Parser) -> None:
     parser.action("list", run_list, "List the proposals, with what was decided")
-    for name, status in (("approve", APPROVED), ("reject", REJECTED)):
+    for name, status in (("approve", PromotionStatus.APPROVED), ("reject", PromotionStatus.REJECTED)):
         action = parser.action(name, partial(run_decide, status), f"{name.capitalize()} a proposal")
         action.add_argument("proposal", metavar="PROPOSAL", help="its id, or its pattern's heading")
         action.add_argument("--by", metavar="WHO", help="who decides (default: your name in git)")
