@@ -1,6 +1,7 @@
 """What evidence does to a score, and what it leaves alone."""
 
 import tempfile
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -36,7 +37,9 @@ def test_the_boost_is_bounded_and_lexical_ranking_ignores_receipts(tmp_path, ent
             prove(project, title, file)
     project.write("edited.txt", "two\n")
 
-    assert project.recall(query, no_index=no_index) == before
+    after = project.recall(query, no_index=no_index)
+    assert [replace(hit, standing="unverified") for hit in after.results] == before.results
+    assert after.withheld == []
 
     expected = {
         hit.ref: hit.score * (1.25 if scopes[hit.ref] else 1)
