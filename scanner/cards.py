@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from indexer.base.data import parse_yaml
 from indexer.base.errors import MemError, describe
 from indexer.base.storage import MIB, read_bytes
 from indexer.base.text import decode
@@ -141,10 +142,8 @@ def _value(key: str, typed: str, lines: list[str]) -> tuple[Any, str]:
         except (ValueError, RecursionError):
             if re.fullmatch(r'"[^"]*"', typed):  # A Windows path, with its backslashes not doubled.
                 return typed[1:-1], ""
-    from scanner.documents import parse_yaml
-
     try:
-        return parse_yaml("\n".join([f"key: {typed}", *lines[1:]]))["key"], ""
+        return parse_yaml("\n".join([f"key: {typed}", *lines[1:]]), key)["key"], ""
     except MemError as error:
         if len(lines) == 1:
             return typed, ""

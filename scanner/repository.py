@@ -9,14 +9,12 @@ from typing import NamedTuple
 from indexer.base.errors import MemError
 from indexer.base.storage import MAX_FILE_BYTES
 from indexer.secrets import mask
-from scanner.git_objects import read_commit
 from scanner.watch import Watch
 
 # Runs git safely in a folder with these arguments, and gives what it printed.
 AskGit = Callable[[Path, list[str]], bytes | None]
 
 _OBJECT_NAME = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
-_COMMITTED = re.compile(rb"\ncommitter [^\n]{0,1000}> (\d{1,11}) [+-]\d+\n")
 _REMOTE = re.compile(r'\[remote "([^"\n]{1,100})"\][^\[]{0,2000}?\burl[ \t]*+=[ \t]*+"?([^\s"]{1,2000})')
 
 
@@ -59,13 +57,15 @@ def last_commit_time(folder: str, location: Location, watch: Watch, ask_git: Ask
     name = _head(location, watch)
     if not name:
         return 0
-    commit = read_commit(f"{location.common}/objects", name) if name != "HEAD" else None
-    if commit is None and ask_git:
-        commit = ask_git(Path(folder), ["cat-file", "commit", name])
-    if not (match := _COMMITTED.search(commit or b"")):
+    from scanner.commits import commit_time  # A rescan seldom needs dulwich, which is slow to import.
+
+    if name != "HEAD" and (seconds := commit_time(f"{location.common}/objects", name)) is not None:
+        return seconds
+    said = ask_git(Path(folder), ["rev-list", "--timestamp", "--max-count=1", name, "--"]) if ask_git else None
+    if not said:
         watch.is_repeatable = False
         raise MemError("Its last commit cannot be read.")
-    return int(match[1])
+    return int(said.split()[0])
 
 
 def remote_url(location: Location, watch: Watch) -> str:

@@ -1,6 +1,7 @@
 import re
 
-from scanner.documents import parse_json, parse_yaml
+from indexer.base.data import parse_yaml
+from scanner.documents import IT, parse_jsonc
 from scanner.manifests.common import Manifest, names_at, signs, table_at, text_at, top_table, without_slash_comments
 
 _NEEDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -9,7 +10,7 @@ _IMPORT = re.compile(r"(npm:|jsr:|https://deno\.land/x/|https://esm\.sh/)/?\*?((
 
 
 def package(text: str) -> Manifest:
-    data = top_table(parse_json(text))
+    data = top_table(parse_jsonc(text))
     found = [f"npm:{name}" for key in _NEEDS if key in data for name in names_at(data, key)]
     if manager := text_at(data, "packageManager"):
         found.append(f"declares:{manager.partition('@')[0]}")
@@ -21,11 +22,11 @@ def package(text: str) -> Manifest:
 
 
 def pnpm_workspace(text: str) -> Manifest:
-    return Manifest(workspace=names_at(parse_yaml(text), "packages"))
+    return Manifest(workspace=names_at(parse_yaml(text, IT), "packages"))
 
 
 def deno(text: str) -> Manifest:
-    data = top_table(parse_json(text))
+    data = top_table(parse_jsonc(text))
     imports = (_IMPORT.match(text_at(target)) for target in table_at(data, "imports").values())
     found = [f"{'npm' if match[1] in ('npm:', 'https://esm.sh/') else 'deno'}:{match[2]}" for match in imports if match]
     return Manifest(

@@ -1,6 +1,7 @@
 import re
 
-from scanner.documents import parse_toml, parse_xml
+from indexer.base.data import parse_toml
+from scanner.documents import IT, parse_xml
 from scanner.manifests.common import QUOTED, Manifest, assigned, signs, table_at, text_at, without_slash_comments
 
 _NEEDS = ("/dependency", "/plugin", "/parent")
@@ -39,7 +40,7 @@ def gradle(text: str) -> Manifest:
 
 
 def version_catalog(text: str) -> Manifest:
-    data = parse_toml(text)
+    data = parse_toml(text, IT)
     found = [
         text_at(entry)
         or text_at(entry, "module")

@@ -2,7 +2,7 @@
 
 import re
 
-from scanner.documents import parse_json
+from scanner.documents import parse_jsonc
 from scanner.manifests.common import (
     QUOTED,
     Manifest,
@@ -50,6 +50,6 @@ def conan(text: str) -> Manifest:
 
 
 def vcpkg(text: str) -> Manifest:
-    data = top_table(parse_json(text))
+    data = top_table(parse_jsonc(text))
     found = (text_at(need) or text_at(need, "name") for need in list_at(data, "dependencies"))
     return Manifest(signs("native", found), text_at(data, "description"))

@@ -2,7 +2,8 @@
 
 import re
 
-from scanner.documents import parse_json, parse_toml, parse_yaml
+from indexer.base.data import parse_toml, parse_yaml
+from scanner.documents import IT, parse_jsonc
 from scanner.manifests.common import (
     QUOTED,
     Manifest,
@@ -20,7 +21,7 @@ _CRATES_WITH_DRIVERS = ("sqlx", "diesel", "diesel-async", "sea-orm")
 
 
 def cargo(text: str) -> Manifest:
-    data = parse_toml(text)
+    data = parse_toml(text, IT)
     found = []
     for owner in (data, table_at(data, "workspace"), *table_at(data, "target").values()):
         for section in ("dependencies", "dev-dependencies"):
@@ -48,7 +49,7 @@ def ruby(text: str) -> Manifest:
 
 
 def composer(text: str) -> Manifest:
-    data = top_table(parse_json(text))
+    data = top_table(parse_jsonc(text))
     found = names_at(data, "require") + names_at(data, "require-dev")
     return Manifest(signs("composer", found), text_at(data, "description"))
 
@@ -74,13 +75,13 @@ def podfile(text: str) -> Manifest:
 
 
 def pubspec(text: str) -> Manifest:
-    data = top_table(parse_yaml(text))
+    data = top_table(parse_yaml(text, IT))
     found = signs("pub", names_at(data, "dependencies") + names_at(data, "dev_dependencies"))
     return Manifest(found, text_at(data, "description"), names_at(data, "workspace"))
 
 
 def compose(text: str) -> Manifest:
-    data = top_table(parse_yaml(text))
+    data = top_table(parse_yaml(text, IT))
     found = []
     for service in (table_at(data, "services") or data).values():  # The first format had no `services`.
         image = re.sub(

@@ -1,8 +1,9 @@
 import re
 from collections.abc import Iterable
 
+from indexer.base.data import parse_toml, parse_yaml
 from indexer.base.errors import MemError
-from scanner.documents import parse_toml, parse_yaml
+from scanner.documents import IT
 from scanner.manifests.common import Manifest, list_at, names_at, signs, table_at, text_at
 
 _REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][\w.-]{0,99}+) ?(?:\[([^\]]{0,200})\])?(?![+:/])")
@@ -10,7 +11,7 @@ _REQUIRING = ("install_requires", "extras_require", "tests_require")
 
 
 def pyproject(text: str) -> Manifest:
-    data = parse_toml(text)
+    data = parse_toml(text, IT)
     tools, poetry = table_at(data, "tool"), table_at(data, "tool", "poetry")
     lists = [
         list_at(data, "project", "dependencies"),
@@ -35,12 +36,12 @@ def requirements(text: str) -> Manifest:
 
 
 def pipfile(text: str) -> Manifest:
-    data = parse_toml(text)
+    data = parse_toml(text, IT)
     return Manifest(_packages(names_at(data, "packages") + names_at(data, "dev-packages")))
 
 
 def conda(text: str) -> Manifest:
-    data = parse_yaml(text)
+    data = parse_yaml(text, IT)
     from_pip = next((names_at(item, "pip") for item in list_at(data, "dependencies") if isinstance(item, dict)), [])
     found = _packages(name[:300].rpartition("::")[2] for name in names_at(data, "dependencies") + from_pip)
     declared = ["conda"] if found else []

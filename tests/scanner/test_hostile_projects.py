@@ -39,15 +39,16 @@ def mutated(text, chance):
         ("package.json", '{"name": ', "It is not valid JSON"),
         ("package.json", "", "It is not valid JSON"),
         ("package.json", "[1]", "It does not hold keys and values."),
-        ("package.json", "[" * 100_000, "It is nested too deeply."),
+        ("package.json", "[" * 100_000, "It is nested deeper than the limit of 64 levels."),
         ("package.json", " " * 2_000_000, "It is larger than the limit of 1,048,576 bytes."),
         ("package.json", b"\x7fELF\0\0\0\0\1\2", "It is binary, not text."),
-        ("Cargo.toml", "a = " + "[" * 100_000, "It is nested too deeply."),
-        ("Cargo.toml", "a." * 100_000 + "a = 1", "It is nested too deeply."),
-        ("compose.yaml", "[" * 100, "It is nested too deeply."),
+        ("Cargo.toml", "[dependencies]\naxum = {\n", "It is not valid TOML"),
+        ("Cargo.toml", "a = " + "[" * 100_000, "It is nested deeper than the limit of 64 levels."),
+        ("Cargo.toml", "a." * 100_000 + "a = 1", "It is nested deeper than the limit of 64 levels."),
+        ("compose.yaml", "[" * 100, "It is nested deeper than the limit of 64 levels."),
         ("compose.yaml", "a: &a [x]\nb: [" + "*a," * 2000 + "]", "It has more than 1,000 aliases."),
         ("pom.xml", '<!DOCTYPE p [<!ENTITY a SYSTEM "secret.txt">]><p>&a;</p>', "It declares a document type"),
-        ("pom.xml", "<a>" * 100_000, "It is nested too deeply."),
+        ("pom.xml", "<a>" * 100_000, "It is nested deeper than the limit of 64 levels."),
         ("setup.py", "-" * 100_000 + "1", "It is not valid Python 3."),
     ],
     ids=lambda value: str(value)[:20],
@@ -172,3 +173,11 @@ def test_mangled_git_files_never_stop_a_scan(disk, monkeypatch):
             file.write_bytes(whole[:at] + chance.randbytes(4) + whole[at + chance.choice((4, 9999)) :])
             assert disk.scan()["count"] == 1
         file.write_bytes(whole)
+
+
+def test_a_commit_too_large_to_read_in_place_is_left_to_git(disk):
+    shop = disk.repository(".")
+    shop.commit(random.Random(4).randbytes(30_000).hex())
+    assert disk.only()["activityFrom"] == "commit"
+    shop.git("gc", "-q")
+    assert disk.only()["activityFrom"] == "commit"

@@ -71,3 +71,11 @@ def test_the_manifest_describes_a_project_before_its_readme(disk):
 )
 def test_a_readme_gives_its_first_prose(readme):
     assert describe_from_readme(readme) == "Takes orders for the shop."
+
+
+def test_a_manifest_in_toml_1_1_is_read(disk):
+    disk.write(
+        "Cargo.toml", '[package]\ndescription = "Caf\\xe9 tills"\n[dependencies]\naxum = {\n  version = "0.8",\n}\n'
+    )
+    row = disk.only()
+    assert (row["frameworks"], row["description"], disk.warnings()) == (["Axum"], "Café tills", [])
