@@ -10,7 +10,7 @@ from indexer.base.storage import MIB, read_text
 from indexer.entries import Entry
 from indexer.scoring import Query
 from indexer.secrets import mask
-from recall.brain.location import IDENTITY, brain_folder
+from recall.brain.identity import read_preferences
 from recall.brain.notes import Notes
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.lines import entry_line
@@ -47,9 +47,9 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
     latest = [pair for pair in latest if not pair[1].withheld]
     unlisted = view.corpus.size - len(shown) - len(withheld) - len(latest)
     handoff = last_handoff(view)
-    identity = _read(brain_folder(project) / IDENTITY, warnings) if with_preferences else ""
+    preferences, identity_warnings = read_preferences(project) if with_preferences else ([], [])
     parts = [
-        Part("preferences", "Preferences", _preferences(identity)),
+        Part("preferences", "Preferences", preferences),
         Part("context", "Context", _context(view)),
         Part("questions", "Open questions from the last handoff", handoff.questions if handoff else []),
         Part("steps", "Next steps from the last handoff", handoff.next_steps if handoff else []),
@@ -64,7 +64,7 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
         Part("entries", "Latest entries", [entry_line(e, s.status) for e, s in latest], unlisted, rank=3),
         notes.briefing_part(),
     ]
-    return fit(parts, budget), warnings
+    return fit(parts, budget), warnings + identity_warnings
 
 
 def _bearing_on(view: View, ledger: Ledger, changed: Sequence[str]) -> list[Entry]:
@@ -95,7 +95,7 @@ def _judged(ledger: Ledger, entries: list[Entry]) -> list[tuple[Entry, Standing]
 def _context(view: View) -> list[str]:
     """Its paragraphs and bullets, each under the name of its section."""
     file = next((file for file in view.files if file.label == f"{MEMORY}/context.md"), None)
-    text = re.sub(r"(?s)\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)", "", _read(Path(file.path), []) if file else "")
+    text = re.sub(r"(?s)\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)", "", _read(Path(file.path)) if file else "")
     items, section = [], ""
     for block in re.split(r"\n\n|\n(?=[-*+] |#)|(?<=\n)(?=#)", re.sub(r"(?m)^(#.*)$", r"\1\n", text)):
         if (block := block.strip()).startswith("#"):
@@ -106,22 +106,8 @@ def _context(view: View) -> list[str]:
     return items
 
 
-def _preferences(identity: str) -> list[str]:
-    """The lines that say something, as typed. They are for reading, so no YAML parser is needed."""
-    items, key = [], ""
-    for line in map(str.strip, identity.split("\n")):
-        if line.endswith(":") and not line.startswith(("#", "-")):
-            key = "" if line == "preferences:" else f"{line} "
-        elif line.startswith("- "):
-            items.append(key + line[2:])
-        elif line and not line.startswith(("#", "version:", "---", "```")):
-            items.append(line)
-    return items
-
-
-def _read(path: Path, warnings: list[str]) -> str:
+def _read(path: Path) -> str:
     try:
         return mask(read_text(path, MIB))
-    except MemError as error:
-        warnings.append(str(error))
+    except MemError:  # The view warns of a file that cannot be read.
         return ""

@@ -104,7 +104,7 @@ def test_yaml_aliases_are_never_expanded(project, home):
     project.write(home / ".bmad-plus/brain/identity.yaml", bomb)
 
     assert "Cache it." in capped(project, "recall", "cache")
-    assert "a1: &a1 [*a0, *a0]" in capped(project, "brief")
+    assert "- a1: x\n" in capped(project, "brief")
 
 
 LARGE = {

@@ -63,3 +63,9 @@ def test_the_page_stands_alone_and_shows_text_as_text(project):
     page = project.read("health.html")
     assert "&lt;script&gt;alert(1)" in page
     assert not any(sign in page for sign in ("<script", "http:", "https:", " src=", " href="))
+
+
+def test_the_page_spells_out_control_characters(project):
+    project.write_lessons("### Red \x1b[31m and \u202e reversed\nText.\n")
+    project.run("health", "--html", "health.html")
+    assert "<td>Red \\x1b[31m and \\u202e reversed</td>" in project.read("health.html")
