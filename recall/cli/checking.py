@@ -1,53 +1,48 @@
-"""What `verify` and `prove` share: their flags, and showing a check's run."""
+"""What the commands that run a check share: their flags, and showing the run."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
-from recall.cli.parser import Arguments, Parser, UsageError
-from recall.cli.reply import tell
-from recall.proving.attempts import LOCAL_RUN, AttemptFailedError, Task
+from recall.cli.parameters import AFTER_DASHES, option, repeated, words
+from recall.cli.reply import UsageError, tell
+from recall.cli.session import Session
+from recall.memory.values import Recorded
+from recall.proving.attempts import AttemptFailedError
 from recall.proving.checks import DEFAULT_TIMEOUT
-from recall.proving.planning import plan_task
-from recall.proving.trust import chosen_check, typed_check
+
+CheckCommand = Annotated[list[str], words(AFTER_DASHES, "the check to run, unless --check names one")]
+Scope = Annotated[
+    list[str], repeated("--scope", "TARGET", "a file, folder or FILE::Symbol (default: the code you have changed)")
+]
+Guards = Annotated[
+    list[str], repeated("--guard", "TARGET", "a test that proves it; one named in the command counts anyway")
+]
+Since = Annotated[str | None, option("--since", "REF", "take scope and guards from the change since this commit")]
+CheckName = Annotated[str | None, option("--check", "NAME", "run this check from config.toml, not a -- COMMAND")]
+Timeout = Annotated[
+    float | None, option("--timeout", "SECONDS", f"the check's time limit (default: {DEFAULT_TIMEOUT})")
+]
+RunName = Annotated[str, option("--run", "RUN", "a name for a group of tasks")]
 
 
-def add_check_flags(parser: Parser, subject: str) -> None:
-    parser.repeated("--scope", "TARGET", "a file, folder or FILE::Symbol (default: the code you have changed)")
-    parser.repeated("--guard", "TARGET", "a test that proves it; one named in the command counts anyway")
-    parser.add_argument("--since", metavar="REF", help="take scope and guards from the change since this commit")
-    parser.add_argument("--check", metavar="NAME", help="run this check from config.toml, not a -- COMMAND")
-    parser.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help=f"the check's time limit (default: {DEFAULT_TIMEOUT})"
-    )
-    parser.takes_command(subject)
-
-
-def task_of(arguments: Arguments, task_id: str, run_id: str = LOCAL_RUN) -> Task:
-    project = arguments.project
-    if bool(arguments.command) == bool(arguments.check):
+def refuse_conflicts(command: list[str], check: str | None, scope: list[str], since: str | None) -> None:
+    if bool(command) == bool(check):
         raise UsageError("Give exactly one check to run.", "End the line with -- COMMAND, or give --check NAME.")
-    if arguments.since and arguments.scope:
+    if since and scope:
         raise UsageError("--since chooses the scope, and so does --scope.", "Give only one of them.")
-    if arguments.check:
-        check = chosen_check(project, arguments.check, arguments.timeout)
-    else:
-        check = typed_check(project, arguments.command, arguments.timeout)
-    return plan_task(project, task_id, check, arguments.scope, arguments.guard, since=arguments.since, run_id=run_id)
 
 
 @contextmanager
-def showing_run(arguments: Arguments, task: Task) -> Iterator[None]:
-    if hasattr(arguments, "json"):
-        yield
-        return
-    tell(("running: ", "dim"), shlex.join(task.command))
+def showing_failure(session: Session) -> Iterator[None]:
+    """Shows what a failed check printed. JSON has that in the error itself."""
     try:
         yield
     except AttemptFailedError as error:
-        tell(error.attempt["output"])
+        if not session.as_json:
+            tell(error.attempt["output"])
         raise
 
 
-def describe_task(task: Task) -> list[str]:
-    return [f"  scope: {target}" for target in task.scope] + [f"  guard: {target}" for target in task.guards]
+def describe_targets(recorded: Recorded) -> list[str]:
+    return [f"  scope: {target}" for target in recorded.scope] + [f"  guard: {target}" for target in recorded.guards]

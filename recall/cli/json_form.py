@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 
-def camel_cased(value: Any) -> Any:
-    """Result objects as JSON values. A field that is None is left out."""
+def camel_cased(value: Any, *, without: str = "", keep_none: bool = False) -> Any:
+    """Result objects as JSON values. The field `without` is left out, and usually any that is None."""
     if hasattr(value, "__dataclass_fields__"):
         fields = vars(value)
     elif hasattr(value, "_asdict"):
@@ -15,5 +15,5 @@ def camel_cased(value: Any) -> Any:
     return {
         re.sub(r"_(.)", lambda letter: letter[1].upper(), name): camel_cased(field)
         for name, field in fields.items()
-        if field is not None
+        if name != without and (keep_none or field is not None)
     }

@@ -84,7 +84,8 @@ def show_table(
         folder = _short(card.path, root)
         name = card.name if is_wide or names[card.name] == 1 else folder
         cells = [(name, "bold"), status_piece(card), (card.last_activity, ""), (_stack(card), "")]
-        cells += [(folder, "dim")] * is_wide
+        if is_wide:
+            cells.append((folder, "dim"))
         if changes:
             cells.append((changes[position], "dim" if changes[position] == "same" else "cyan"))
         table.add_row(*(Text(_safe(text), style) for text, style in cells))

@@ -1,13 +1,9 @@
-"""Questions for a person. Nothing is asked without a terminal."""
+"""What a command reads from standard input: a person's answer, or a text."""
 
 import sys
 
-from indexer.base.text import inert
-from recall.cli.parser import Arguments
-
-
-def can_ask(arguments: Arguments) -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) and not hasattr(arguments, "json")
+from indexer.base.errors import MemError
+from indexer.base.text import decode, inert
 
 
 def ask(question: str) -> str:
@@ -18,8 +14,16 @@ def ask(question: str) -> str:
     return answer.strip()
 
 
-def confirm(arguments: Arguments, question: str) -> bool:
-    """True with `--yes`. False without a terminal."""
-    if getattr(arguments, "yes", False):
-        return True
-    return can_ask(arguments) and ask(f"{question} [y/N]").lower() in ("y", "yes")
+def text_or_input(text: str, limit: int) -> str:
+    """The text itself, or standard input if it is `-`. The limit is in bytes."""
+    if text != "-":
+        return text
+    if sys.stdin is None or sys.stdin.isatty():
+        print("Type the text, then press Ctrl-D on a line of its own.", file=sys.stderr)
+    data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
+    if len(data) > limit:
+        raise MemError(f"Standard input is longer than the limit of {limit:,} bytes.")
+    try:
+        return decode(data).text
+    except MemError as error:
+        raise MemError("Standard input is binary, not text.", "Give UTF-8 text.") from error

@@ -19,15 +19,28 @@ _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "
 Line = str | Sequence[str | tuple[str, str]]
 
 
+class UsageError(MemError):
+    """The command line itself is wrong."""
+
+
 class OutputError(MemError):
     """Standard output cannot be written, so not even `--json` can report there."""
 
 
 class Reply(NamedTuple):
-    data: object  # For `--json`.
+    data: object  # For `--json`. None if the reply has no such form, as with help.
     lines: Iterable[Line] = ()
     warnings: Sequence[str] = ()
     status: int = 0
+
+    def with_notices(self, notices: Sequence[str]) -> "Reply":
+        """The same reply, warning first of what concerns the whole project. Each notice is given once."""
+        if not notices:
+            return self
+        data = camel_cased(self.data)
+        if data is not None:
+            data = {**data, "warnings": list(dict.fromkeys([*notices, *data.get("warnings", ())]))}
+        return self._replace(data=data, warnings=list(dict.fromkeys([*notices, *self.warnings])))
 
 
 def listing(rows: Sequence[object], warnings: Sequence[str] = ()) -> Json:
@@ -63,18 +76,23 @@ def emit(text: str, stream: TextIO | None) -> None:
 
 
 def print_reply(reply: Reply, *, as_json: bool) -> None:
-    if as_json:
+    if as_json and reply.data is not None:
         text = pretty_json(camel_cased(reply.data))
         emit(CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text), sys.stdout)
         return
     print_lines(reply.lines, sys.stdout)
-    print_lines(([("warning: ", "yellow"), warning] for warning in reply.warnings), sys.stderr)
+    print_warnings(reply.warnings)
 
 
-def print_failure(error: MemError, *, as_json: bool) -> None:
+def print_warnings(warnings: Iterable[str]) -> None:
+    print_lines(([("warning: ", "yellow"), warning] for warning in warnings), sys.stderr)
+
+
+def print_failure(error: MemError, notices: Sequence[str] = (), *, as_json: bool) -> None:
     if as_json:
-        print_reply(Reply({"error": str(error), **error.details}), as_json=True)
+        print_reply(Reply({"error": str(error), **error.details}).with_notices(notices), as_json=True)
     else:
+        print_warnings(notices)
         print_lines([[("mem: ", "red"), error.cause], *filter(None, [error.remedy])], sys.stderr)
 
 

@@ -1,37 +1,30 @@
-"""What several commands do or show alike."""
+"""What several commands show alike."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from recall.cli.parser import Arguments
-from recall.cli.progress import ProgressBar
 from recall.cli.reply import Line, Reply
-from recall.entries.view import View, open_view
 from recall.project.wording import list_some
 
 if TYPE_CHECKING:
-    from recall.project.budget import Briefing
+    from recall.entries.remember import Remembered
+    from recall.memory.values import Brief
 
 _STATUS_STYLES = {"accepted-current": ("verified", "green"), "unverified": ("unverified", "dim")}
 
 
-def view_of(arguments: Arguments, *, no_index: bool = False, rebuild: bool = False) -> View:
-    with ProgressBar("Indexing") as progress:
-        return open_view(arguments.project, no_index=no_index, rebuild=rebuild, progress=progress)
+def brief_reply(brief: "Brief") -> Reply:
+    return Reply(brief, [brief.text or "Nothing has been recorded yet."], brief.warnings)
 
 
-def absent_types(view: View, types: Sequence[str]) -> list[str]:
-    """A line on types that were asked for and that no entry has, which is often a slip of the hand."""
-    absent = [name for name in types if not view.entries([name])]
-    if not absent or not view.corpus.size:
-        return []
-    present = sorted({entry.type for entry in view.entries()})
-    return [f"No entry has the type {list_some(absent)}. The types here: {list_some(present, 12)}."]
-
-
-def briefing_reply(briefing: "Briefing", warnings: Sequence[str]) -> Reply:
-    data = {"text": briefing.text, "sections": briefing.shown, "leftOut": briefing.left_out, "warnings": warnings}
-    return Reply(data, [briefing.text or "Nothing has been recorded yet."], warnings)
+def remembered_reply(result: "Remembered") -> Reply:
+    entry = result.written
+    verb = "Already remembered as" if result.duplicate else "Remembered"
+    lines: list[Line] = [[f"{verb} ", (entry.id, "cyan"), f" in {entry.source_file}:{entry.line}"]]
+    if result.similar:
+        lines.append("Similar entries (if one is now wrong, replace it with --supersedes ID):")
+        lines += [["  ", (other.id, "cyan"), f"  {other.ref}"] for other in result.similar]
+    return Reply(result, lines, result.warnings)
 
 
 def status_label(status: str) -> tuple[str, str]:

@@ -1,18 +1,8 @@
-"""Every command. Each has a module of its name in `commands/`."""
+"""Every command, in the order of the help. Each has a module of its name in `commands/`."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+ABOUT = "mem keeps decisions, lessons and patterns in Markdown, and says whether the code bears them out."
 
-from recall.cli.parser import UsageError
-from recall.cli.reply import Line
-
-
-class Command(NamedTuple):
-    group: str
-    summary: str
-
-
-_GROUPS = {
+GROUPS = {
     "Every day": {
         "remember": "Record a decision, lesson or pattern",
         "recall": "Find the entries that bear on some words",
@@ -63,35 +53,10 @@ _GROUPS = {
     },
     "Shell": {"completion": "Print a script that completes commands and flags"},
 }
-COMMANDS = {name: Command(group, text) for group, listed in _GROUPS.items() for name, text in listed.items()}
+COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 
-_EXAMPLES = (
+EXAMPLES = [
     'mem remember lesson "Copy cached values" --body "Callers changed the shared list."',
     'mem prove "Copy cached values" -- pytest tests/test_cache.py',
     "mem recall cache values --ranking evidence",
-)
-
-
-def overview() -> Iterator[Line]:
-    yield "mem keeps decisions, lessons and patterns in Markdown, and says whether the code bears them out."
-    yield ""
-    yield "usage: mem COMMAND [-d DIR] [--json] ..."
-    for position, (group, listed) in enumerate(_GROUPS.items()):
-        yield ""
-        yield [(group, "bold")]
-        for name, summary in listed.items():
-            yield [(f"  {name:<13}", "cyan"), summary]
-        if position == 0:
-            yield ""
-            yield from ([(f"  $ {example}", "dim")] for example in _EXAMPLES)
-    yield ""
-    yield "More on one: mem COMMAND --help. The version: mem --version."
-
-
-def unknown_command(name: str) -> UsageError:
-    from difflib import get_close_matches
-
-    if name.startswith("-"):
-        return UsageError(f"{name} comes before the command.", "Write flags after it: mem recall WORDS --json")
-    near = get_close_matches(name, COMMANDS, n=1)
-    return UsageError(f"There is no command {name!r}.", f"Did you mean: mem {near[0]}" if near else "See: mem --help")
+]

@@ -7,12 +7,17 @@ import dataclasses
 import inspect
 import json
 import os
+from enum import Enum
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from typer.core import TyperArgument, TyperOption
+
 import recall
-from recall.cli.dispatch import all_parsers
-from recall.cli.table import COMMANDS
+from recall.cli.app import load
+from recall.cli.frame import usage_of
+from recall.cli.table import COMMANDS, GROUPS
 from recall.mcp.tools import offered
 from tests.release.tour import take_tour
 from tests.support import REPOSITORY
@@ -21,6 +26,8 @@ SNAPSHOT = REPOSITORY / "tests/release/surface.txt"
 REFERENCE = REPOSITORY / "docs/commands.md"
 _KEYED_BY_DATA = {"scopeHashes", "guardHashes", "renames", "byType", "byStatus", "leftOut", "terms", "parts", "shownBy"}
 _JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array", dict: "object"}
+# These were released as required and have gained a default since, which breaks no caller.
+_ONCE_REQUIRED = {"python Memory.prove: command, position 2"}
 _PREAMBLE = """\
 # Commands
 
@@ -41,54 +48,106 @@ def surface(root):
     return sorted({*_flags(), *_python(), *_tools(), *_fields(take_tour(root))})
 
 
+def all_commands():
+    """By what is typed after `mem`, such as `recall` and `source add`."""
+    commands = {}
+    for name in COMMANDS:
+        commands[name] = load(name)
+        commands |= {f"{name} {word}": action for word, action in actions_of(commands[name]).items()}
+    return commands
+
+
+def actions_of(command):
+    return getattr(command, "commands", {})
+
+
 def reference():
-    pages, group = [_PREAMBLE], None
-    for name, parser in all_parsers().items():
-        if COMMANDS[name.split()[0]].group != group:
-            group = COMMANDS[name.split()[0]].group
-            pages.append(f"## {group}\n")
-        if parser.actions:
-            continue
-        own = [arg for arg in parser.shown_arguments() if arg.dest not in ("help", "directory", "json")]
-        words = [_spelled(argument) for argument in own if not argument.option_strings]
-        pages.append(f"### `{' '.join(['mem', name, *words])}`\n\n{parser.description}.\n")
-        if own:
-            rows = (f"| `{_spelled(argument)}` | {argument.help or ''} |\n" for argument in own)
-            pages.append("| Argument | Meaning |\n|---|---|\n" + "".join(rows))
-        if (parser.epilog or "").startswith("examples:"):
-            pages.append("```sh\n" + inspect.cleandoc(parser.epilog).partition("\n")[2] + "\n```\n")
+    pages, commands = [_PREAMBLE], all_commands()
+    for group, names in GROUPS.items():
+        pages.append(f"## {group}\n")
+        for name, command in commands.items():
+            if name.split()[0] in names and not actions_of(command):
+                pages += _section(name, command)
     return "\n".join(pages)
 
 
-def _spelled(argument):
-    value = ",".join(argument.choices).join("{}") if argument.choices else (argument.metavar or "").replace("|", " or ")
-    if argument.option_strings:
-        return f"{argument.option_strings[-1]} {value}".strip()
-    return {"*": f"[{value}...]", "?": f"[{value}]"}.get(argument.nargs, value)
+def _section(name, command):
+    own = [param for param in command.params if param.expose_value]
+    words = [_spelled(param) for param in own if isinstance(param, TyperArgument)]
+    described = f"{command.help}. {command.details}".strip()
+    yield f"### `{' '.join(['mem', name, *words])}`\n\n{described}\n"
+    if own:
+        rows = (f"| `{_spelled(param)}` | {_meaning(param)} |\n" for param in own)
+        yield "| Argument | Meaning |\n|---|---|\n" + "".join(rows)
+    if command.epilog:
+        yield f"```sh\n{command.epilog}\n```\n"
+
+
+def _spelled(param):
+    if isinstance(param, TyperArgument):
+        return usage_of(param)
+    return param.opts[-1] if param.is_flag else f"{param.opts[-1]} {param.metavar.replace('|', ' or ')}"
+
+
+def _meaning(param):
+    if isinstance(param, TyperOption) and param.required:
+        return f"{param.help} (required)"
+    if param.show_default and param.default:
+        return f"{param.help} (default: {param.default})"
+    return param.help
 
 
 def _flags():
-    for name, parser in all_parsers().items():
-        positions = [argument for argument in parser._actions if not argument.option_strings]
-        for argument in parser._actions:
-            for flag in argument.option_strings or [f"word {positions.index(argument) + 1}"]:
-                needed = "required" if argument.required and argument.nargs != "*" else "optional"
-                yield f"cli {name}: {flag} {needed}" + " switch" * (argument.nargs == 0)
-                yield from (f"cli {name}: {flag} takes {choice}" for choice in argument.choices or ())
+    for name, command in all_commands().items():
+        if actions_of(command):
+            yield f"cli {name}: word 1 required"
+            yield from (f"cli {name}: word 1 takes {action}" for action in actions_of(command))
+        positions = [param for param in command.params if isinstance(param, TyperArgument)]
+        for param in command.params:
+            needed = "required" if param.required else "optional"
+            kind = f"{needed} switch" if getattr(param, "is_flag", False) else needed
+            for flag in [f"word {positions.index(param) + 1}"] if param in positions else param.opts:
+                yield f"cli {name}: {flag} {kind}"
+                yield from (f"cli {name}: {flag} takes {choice}" for choice in getattr(param.type, "choices", ()))
 
 
 def _python():
     for name in recall.__all__:
-        public = getattr(recall, name)
         yield f"python {name}"
-        if dataclasses.is_dataclass(public):
-            yield from (f"python {name}.{field.name}" for field in dataclasses.fields(public))
-    for name, method in vars(recall.Memory).items():
-        if name == "__init__" or not name.startswith("_"):
+        yield from (f"python {name}.{field}" for field in _fields_of(getattr(recall, name)))
+    memory = recall.Memory(REPOSITORY / "fixtures/shop")
+    yield from _methods("Memory", recall.Memory, "__init__")
+    for name in _properties(recall.Memory):
+        part = type(getattr(memory, name))
+        if part.__module__.startswith("recall.memory."):
+            yield from _methods(f"Memory.{name}", part)
+
+
+def _fields_of(value):
+    if dataclasses.is_dataclass(value):
+        return [field.name for field in dataclasses.fields(value) if not field.name.startswith("_")]
+    if issubclass(value, Enum):
+        return list(value.__members__)
+    return getattr(value, "_fields", ())
+
+
+def _properties(owner):
+    members = inspect.getmembers(owner, lambda member: isinstance(member, property | cached_property))
+    return [name for name, _ in members if not name.startswith("_")]
+
+
+def _methods(label, owner, *special):
+    yield from (f"python {label}.{name}" for name in _properties(owner))
+    for name, method in inspect.getmembers(owner, inspect.isroutine):
+        if name in special or not name.startswith("_"):
             for position, parameter in enumerate(inspect.signature(method).parameters.values()):
                 place = "keyword" if parameter.kind == parameter.KEYWORD_ONLY else f"position {position}"
-                default = "required" if parameter.default is parameter.empty else f"default {parameter.default!r}"
-                yield f"python Memory.{name}: {parameter.name}, {place}, {default}"
+                value = parameter.default.value if isinstance(parameter.default, Enum) else parameter.default
+                default = "required" if value is parameter.empty else f"default {value!r}"
+                described = f"python {label}.{name}: {parameter.name}, {place}"
+                yield f"{described}, {default}"
+                if described in _ONCE_REQUIRED:
+                    yield f"{described}, required"
 
 
 def _tools():

@@ -3,8 +3,7 @@ import subprocess
 
 import pytest
 
-from recall.cli.dispatch import all_parsers
-from tests.release.surface import REFERENCE, SNAPSHOT, reference, surface
+from tests.release.surface import REFERENCE, SNAPSHOT, actions_of, all_commands, reference, surface
 from tests.support import MEM
 
 
@@ -18,7 +17,9 @@ def test_the_public_surface_is_as_promised(tmp_path):
 def test_the_tour_takes_in_every_command():
     toured = {line[5:].partition(":")[0] for line in SNAPSHOT.read_text().splitlines() if line.startswith("json ")}
 
-    assert {name for name, parser in all_parsers().items() if not parser.actions} - toured == {"hook", "mcp", "serve"}
+    commands = {name for name, command in all_commands().items() if not actions_of(command)}
+
+    assert commands - toured == {"hook", "mcp", "serve"}
 
 
 def test_the_command_reference_is_current():
@@ -38,6 +39,6 @@ def test_the_command_reference_is_current():
 )
 def test_bash_completes(typed, offered):
     script = subprocess.check_output([MEM, "completion", "bash"], text=True)
-    ask = f'COMP_WORDS=({typed}); COMP_CWORD={typed.count(" ")}; _mem; echo "${{COMPREPLY[*]}}"'
+    ask = f'COMP_WORDS=({typed}); COMP_CWORD={typed.count(" ")}; _mem_completion {MEM}; echo "${{COMPREPLY[*]}}"'
 
     assert subprocess.check_output(["bash", "-c", f"{script}\n{ask}"], text=True).strip() == offered

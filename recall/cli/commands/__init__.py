@@ -1,1 +1,1 @@
-"""One module a command. Each has `configure(parser)`, which names the function to run."""
+"""One module a command. Each has an `app`, on which it registers its function or its actions."""

@@ -1,17 +1,27 @@
-from recall.cli.parser import Arguments, Parser
+from typing import Annotated
+
+from recall.cli.checking import (
+    RunName,
+)
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    argument,
+)
 from recall.cli.reply import Reply
-from recall.proving.attempts import LOCAL_RUN, accept
+from recall.cli.session import Session
+from recall.proving.attempts import LOCAL_RUN
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("task", metavar="TASK", help="a task whose last attempt passed, and is still current")
-    parser.add_argument(
-        "--run", dest="run_id", default=LOCAL_RUN, metavar="RUN", help="a name for a group of tasks (default: local)"
+@app.command("mem accept fix-cache")
+def run(
+    session: Session,
+    *,
+    task: Annotated[str, argument("TASK", "a task whose last attempt passed, and is still current")],
+    run_name: RunName = LOCAL_RUN,
+) -> Reply:
+    acceptance = session.memory.accept(task, run=run_name)
+    return Reply(
+        {"written": acceptance.record}, [f"Accepted {task}. Tie it to an entry with: mem observe --input FILE"]
     )
-    parser.runs(run)
-
-
-def run(arguments: Arguments) -> Reply:
-    acceptance = accept(arguments.project, arguments.task, arguments.run_id)
-    line = f"Accepted {arguments.task}. Tie it to an entry with: mem observe --input FILE"
-    return Reply({"written": acceptance}, [line])

@@ -1,17 +1,15 @@
-from recall.brain.notes import Notes
-from recall.cli.parser import Arguments, Parser
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    Budget,
+)
 from recall.cli.reply import Reply
-from recall.cli.shared import briefing_reply, view_of
+from recall.cli.session import Session
+from recall.cli.shared import brief_reply
 from recall.project.budget import DEFAULT_BUDGET
-from recall.upkeep.brief import brief
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "--budget", type=int, default=DEFAULT_BUDGET, metavar="CHARS", help="the most to print (default: 4000)"
-    )
-    parser.runs(run)
-
-
-def run(arguments: Arguments) -> Reply:
-    return briefing_reply(*brief(view_of(arguments), arguments.budget, Notes.of_user(arguments.project)))
+@app.command("mem brief --budget 1500")
+def run(session: Session, *, budget: Budget = DEFAULT_BUDGET) -> Reply:
+    return brief_reply(session.memory.brief(budget=budget))

@@ -1,35 +1,31 @@
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
+from typing import Annotated
 
-from indexer.base.storage import write_atomic
-from recall.brain.location import brain_folder
-from recall.cli.parser import Arguments, Parser
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    option,
+)
 from recall.cli.reply import Line, Reply
-from recall.cli.shared import view_of
+from recall.cli.session import Session
 from recall.entries.lines import status_word
 from recall.project.wording import counted
-from recall.upkeep.health import FindingKind, Health, check_health
-from recall.upkeep.report import render_report
-from scanner.cards import read_cards
+from recall.upkeep.health import FindingKind, Health
+
+app = App()
 
 _SHOWN_A_KIND = 8
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page to look over")
-    parser.runs(run, "mem health --html health.html")
-
-
-def run(arguments: Arguments) -> Reply:
-    view = view_of(arguments)
-    health, judged = check_health(view)
-    lines, warnings = list(_lines(health)), list[str]()
-    if arguments.html:
-        page = render_report(view.project.root.name, health, judged, read_cards(brain_folder(view.project), warnings))
-        write_atomic(arguments.html.absolute(), page.encode(errors="replace"))
-        lines.append(f"Wrote {arguments.html}")
-    return Reply(health, lines, warnings, 0 if health.ok else 1)
+@app.command("mem health --html health.html")
+def run(
+    session: Session, *, html: Annotated[str | None, option("--html", "FILE", "also write a page to look over")] = None
+) -> Reply:
+    health = session.memory.health(html=html)
+    lines = list(_lines(health))
+    if html is not None:
+        lines.append(f"Wrote {html}")
+    return Reply(health, lines, health.warnings, 0 if health.ok else 1)
 
 
 def _lines(health: Health) -> Iterator[Line]:

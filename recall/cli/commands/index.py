@@ -1,33 +1,36 @@
-from recall.cli.parser import Arguments, Parser, UsageError
-from recall.cli.progress import ProgressBar
-from recall.cli.reply import Reply
-from recall.cli.shared import view_of
+from typing import Annotated
+
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    flag,
+    option,
+)
+from recall.cli.reply import Reply, UsageError
+from recall.cli.session import Session
 from recall.project.wording import counted
-from recall.search.choice import choose_lexical
-from recall.search.indexing import index
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.flag("--rebuild", "start from nothing; the vectors too, if given with --vectors")
-    parser.flag("--vectors", "fetch a model, embed the entries, and make hybrid search your default here")
-    parser.add_argument("--model", metavar="NAME|FOLDER", help="the same, with this sentence-transformers model")
-    parser.flag("--no-vectors", "make lexical search your default again")
-    parser.runs(run, "mem index --vectors", "mem index --vectors --model intfloat/e5-small-v2")
-
-
-def run(arguments: Arguments) -> Reply:
-    if arguments.no_vectors:
-        if arguments.vectors or arguments.model is not None:
-            raise UsageError("--no-vectors contradicts --vectors and --model.", "Give one or the other.")
-        choose_lexical(arguments.project)
-    view = view_of(arguments, rebuild=arguments.rebuild)
-    with ProgressBar("Embedding") as progress:
-        done = index(
-            view, vectors=arguments.vectors, model=arguments.model, rebuild=arguments.rebuild, progress=progress
-        )
+@app.command("mem index --vectors", "mem index --vectors --model intfloat/e5-small-v2")
+def run(
+    session: Session,
+    *,
+    rebuild: Annotated[bool, flag("--rebuild", "start from nothing; the vectors too, if given with --vectors")] = False,
+    vectors: Annotated[
+        bool, flag("--vectors", "fetch a model, embed the entries, and make hybrid search your default here")
+    ] = False,
+    model: Annotated[
+        str | None, option("--model", "NAME|FOLDER", "the same, with this sentence-transformers model")
+    ] = None,
+    no_vectors: Annotated[bool, flag("--no-vectors", "make lexical search your default again")] = False,
+) -> Reply:
+    if no_vectors and (vectors or model is not None):
+        raise UsageError("--no-vectors contradicts --vectors and --model.", "Give one or the other.")
+    done = session.memory.index(vectors=vectors, model=model, rebuild=rebuild, no_vectors=no_vectors)
     lines = [f"Indexed {counted(done.entries, 'entry', 'entries')}."]
     if done.embedded is not None:
         lines.append(f"Embedded {counted(done.embedded, 'passage')} with {done.model}.")
-    if done.embedded is not None or arguments.no_vectors:
+    if done.embedded is not None or no_vectors:
         lines.append(f"Your default search in this project is {done.search}.")
     return Reply(done, lines, done.warnings)

@@ -1,20 +1,18 @@
 from indexer.base.text import clip, one_line
-from recall.cli.parser import Arguments, Parser
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    Types,
+)
 from recall.cli.reply import Line, Reply, listing
-from recall.cli.shared import absent_types, status_label, view_of
-from recall.search.details import describe_entries
-from recall.search.request import comma_separated
+from recall.cli.session import Session
+from recall.cli.shared import status_label
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.repeated("--type", "TYPE", "only entries of this type, such as lesson")
-    parser.runs(run)
-
-
-def run(arguments: Arguments) -> Reply:
-    view = view_of(arguments)
-    types = comma_separated(arguments.type)
-    rows, warnings = describe_entries(view, view.entries(types))
+@app.command("mem list --type lesson")
+def run(session: Session, *, type: Types) -> Reply:
+    rows = session.memory.entries(type=type)
     lines: list[Line] = []
     for position, row in enumerate(rows):
         if position == 0 or row.source_file != rows[position - 1].source_file:
@@ -22,5 +20,5 @@ def run(arguments: Arguments) -> Reply:
         title = clip(one_line(row.ref), 100)
         lines.append(["  ", (row.id, "cyan"), (f" {row.line:>5}  ", "dim"), status_label(row.standing), f" {title}"])
     if not rows:
-        lines += absent_types(view, types) or ["No entries. Add one with: mem remember lesson TITLE"]
-    return Reply(listing(rows, warnings), lines, warnings)
+        lines.append("No entries of that type." if type else "No entries. Add one with: mem remember lesson TITLE")
+    return Reply(listing(rows, rows.warnings), lines, rows.warnings)

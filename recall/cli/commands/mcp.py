@@ -1,12 +1,15 @@
-from recall.cli.parser import Arguments, Parser
-from recall.cli.reply import Reply
-from recall.mcp.stdio import serve_stdio
+from recall.cli.frame import App
+from recall.cli.reply import Reply, print_warnings
+from recall.cli.session import Session
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.runs(run, "mem mcp -d path/to/project")
+@app.command("mem mcp -d path/to/project")
+def run(session: Session) -> Reply:
+    from recall.mcp.stdio import serve_stdio
 
-
-def run(arguments: Arguments) -> Reply:
-    serve_stdio(arguments.project)
+    project = session.project
+    print_warnings(session.take_notices())
+    serve_stdio(project)
     return Reply({})

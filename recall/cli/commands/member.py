@@ -1,22 +1,32 @@
+from typing import Annotated
+
 from indexer.base.data import Json
-from recall.cli.parser import Arguments, Parser
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    NeedlessYes,
+    argument,
+    flag,
+)
 from recall.cli.reply import Line, Reply, listing
+from recall.cli.session import Session
 from recall.mcp.members import Member, Members
 
+app = App()
 
-def configure(parser: Parser) -> None:
-    add = parser.action("add", run_add, "Add a member, and print their token once", "mem member add laptop")
-    parser.action("list", run_list, "List the members")
-    remove = parser.action("remove", run_remove, "Remove a member. Their token stops working at once")
-    for action in (add, remove):
-        action.add_argument("name", metavar="NAME", help="what their posts, facts and entries are signed with")
-    add.flag("--renew", "give a member a new token in place of the old, keeping their notes")
-    remove.flag("--yes", "accepted for scripts; nothing is asked")
+_Name = Annotated[str, argument("NAME", "what their posts, facts and entries are signed with")]
 
 
-def run_add(arguments: Arguments) -> Reply:
-    members = Members(arguments.project)
-    member, token = members.renew(arguments.name) if arguments.renew else members.add(arguments.name)
+@app.action("add", "Add a member, and print their token once", "mem member add laptop")
+def add(
+    session: Session,
+    *,
+    name: _Name,
+    renew: Annotated[
+        bool, flag("--renew", "give a member a new token in place of the old, keeping their notes")
+    ] = False,
+) -> Reply:
+    members = Members(session.project)
+    member, token = members.renew(name) if renew else members.add(name)
     lines: list[Line] = [
         f"The bearer token of {member.name}. It is not stored, and is shown only now:",
         [(token, "cyan")],
@@ -24,16 +34,20 @@ def run_add(arguments: Arguments) -> Reply:
     return Reply({"written": {**_row(member), "token": token}}, lines)
 
 
-def run_list(arguments: Arguments) -> Reply:
-    members = Members(arguments.project).all()
+@app.action("list", "List the members")
+def list_members(session: Session) -> Reply:
+    members = Members(session.project).all()
     lines = [f"{member.name:<24} added {member.added[:10]}" for member in members]
     return Reply(listing([*map(_row, members)]), lines or ["No members. Add one: mem member add NAME"])
 
 
-def run_remove(arguments: Arguments) -> Reply:
-    member = Members(arguments.project).remove(arguments.name)
+@app.action("remove", "Remove a member. Their token stops working at once")
+def remove(session: Session, *, name: _Name, yes: NeedlessYes = False) -> Reply:
+    member = Members(session.project).remove(name)
     kept = str(member.notes_folder) if member.notes_folder.is_dir() else None
-    lines = [f"Removed {member.name}."] + [f"Their notes are no longer served, and stay in {kept}"] * bool(kept)
+    lines = [f"Removed {member.name}."]
+    if kept:
+        lines.append(f"Their notes are no longer served, and stay in {kept}")
     return Reply({"removed": _row(member), "notesFolder": kept}, lines)
 
 

@@ -1,15 +1,14 @@
-from recall.brain.store import promote
-from recall.cli.commands.remember import describe_written
-from recall.cli.parser import Arguments, Parser
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    EntryName,
+)
 from recall.cli.reply import Reply
-from recall.cli.shared import view_of
+from recall.cli.session import Session
+from recall.cli.shared import remembered_reply
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("entry", metavar="ENTRY", help="an id, a unique prefix of one, or an exact heading")
-    parser.runs(run)
-
-
-def run(arguments: Arguments) -> Reply:
-    result = promote(view_of(arguments), arguments.entry)
-    return Reply(result, describe_written(result), result.warnings)
+@app.command("mem promote 3fa9c2")
+def run(session: Session, *, entry: EntryName) -> Reply:
+    return remembered_reply(session.memory.promote(entry))

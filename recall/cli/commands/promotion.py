@@ -1,35 +1,45 @@
-from functools import partial
+from typing import Annotated
 
-from indexer.base.data import Json
-from recall.cli.parser import Arguments, Parser
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    Decider,
+    NeedlessYes,
+    argument,
+    option,
+)
 from recall.cli.reply import Line, Reply, listing
-from recall.journal.promotions import PromotionStatus, decide, list_promotions
-from recall.project.worktree import who
+from recall.cli.session import Session
+from recall.memory.journal import Promotion
+
+app = App()
+
+_Proposal = Annotated[str, argument("PROPOSAL", "its id, or its pattern's heading")]
+_Reason = Annotated[str | None, option("--reason", "TEXT", "why")]
 
 
-def configure(parser: Parser) -> None:
-    parser.action("list", run_list, "List the proposals, with what was decided")
-    for name, status in (("approve", PromotionStatus.APPROVED), ("reject", PromotionStatus.REJECTED)):
-        action = parser.action(name, partial(run_decide, status), f"{name.capitalize()} a proposal")
-        action.add_argument("proposal", metavar="PROPOSAL", help="its id, or its pattern's heading")
-        action.add_argument("--by", metavar="WHO", help="who decides (default: your name in git)")
-        action.add_argument("--reason", metavar="TEXT", help="why")
-        action.flag("--yes", "accepted for scripts; nothing is asked")
-
-
-def run_list(arguments: Arguments) -> Reply:
-    rows, warnings = list_promotions(arguments.project)
+@app.action("list", "List the proposals, with what was decided")
+def list_promotions(session: Session) -> Reply:
+    rows = session.memory.journal.promotions()
     lines = [_line(row) for row in rows] or ["No proposals. They come from: mem reinforce"]
-    return Reply(listing(rows, warnings), lines, warnings)
+    return Reply(listing([row.record for row in rows], rows.warnings), lines, rows.warnings)
 
 
-def run_decide(status: str, arguments: Arguments) -> Reply:
-    project = arguments.project
-    row = decide(project, arguments.proposal, status, who(project, arguments.by), arguments.reason)
-    return Reply({"written": row}, [_line(row)])
+@app.action("approve", "Approve a proposal")
+def approve(
+    session: Session, *, proposal: _Proposal, by: Decider = None, reason: _Reason = None, yes: NeedlessYes = False
+) -> Reply:
+    decided = session.memory.journal.decide(proposal, approve=True, by=by, reason=reason)
+    return Reply({"written": decided.record}, [_line(decided)])
 
 
-def _line(row: Json) -> Line:
-    status = row["status"].lower()
-    by = f" by {row[f'{status}By']}" if row.get(f"{status}By") else ""
-    return [(row["id"], "cyan"), f" [{status}{by}] {row['patternId']}"]
+@app.action("reject", "Reject a proposal")
+def reject(
+    session: Session, *, proposal: _Proposal, by: Decider = None, reason: _Reason = None, yes: NeedlessYes = False
+) -> Reply:
+    decided = session.memory.journal.decide(proposal, approve=False, by=by, reason=reason)
+    return Reply({"written": decided.record}, [_line(decided)])
+
+
+def _line(promotion: Promotion) -> Line:
+    by = f" by {promotion.decided_by}" if promotion.decided_by else ""
+    return [(promotion.id, "cyan"), f" [{promotion.status.lower()}{by}] {promotion.pattern}"]

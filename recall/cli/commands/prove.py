@@ -1,37 +1,64 @@
-from recall.cli.checking import add_check_flags, describe_task, showing_run, task_of
-from recall.cli.parser import Arguments, Parser
+from typing import Annotated
+
+from recall.cli.checking import (
+    CheckCommand,
+    CheckName,
+    Guards,
+    Scope,
+    Since,
+    Timeout,
+    describe_targets,
+    refuse_conflicts,
+    showing_failure,
+)
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    EntryName,
+    option,
+    repeated,
+)
 from recall.cli.reply import Line, Reply
-from recall.cli.shared import view_of
-from recall.proving.planning import NO_GUARD
-from recall.proving.receipts import prove
+from recall.cli.session import Session
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("entry", metavar="ENTRY", help="an id, a unique prefix of one, or an exact heading")
-    add_check_flags(parser, "ENTRY")
-    parser.repeated("--supersedes", "RECEIPT", "a receipt that this one replaces")
-    parser.repeated("--contradicts", "RECEIPT", "a receipt that disagrees; both entries are then withheld")
-    parser.add_argument("--interpretation", metavar="TEXT", help="what the outcome shows")
-    parser.runs(
-        run,
-        "mem prove 3fa9c2 -- pytest tests/test_cache.py",
-        "mem prove 3fa9c2 --scope src/cache.py::Lru.get --guard tests/test_cache.py::test_copy --check unit",
-    )
-
-
-def run(arguments: Arguments) -> Reply:
-    view = view_of(arguments)
-    entry = view.entry(arguments.entry)
-    task = task_of(arguments, f"prove-{entry.id}")
-    with showing_run(arguments, task):
-        receipt = prove(
-            view,
+@app.command(
+    "mem prove 3fa9c2 -- pytest tests/test_cache.py",
+    "mem prove 3fa9c2 --scope src/cache.py::Lru.get --guard tests/test_cache.py::test_copy --check unit",
+)
+def run(
+    session: Session,
+    *,
+    entry: EntryName,
+    command: CheckCommand,
+    scope: Scope,
+    guards: Guards,
+    since: Since = None,
+    check: CheckName = None,
+    timeout: Timeout = None,
+    supersedes: Annotated[list[str], repeated("--supersedes", "RECEIPT", "a receipt that this one replaces")],
+    contradicts: Annotated[
+        list[str], repeated("--contradicts", "RECEIPT", "a receipt that disagrees; both entries are then withheld")
+    ],
+    interpretation: Annotated[str | None, option("--interpretation", "TEXT", "what the outcome shows")] = None,
+) -> Reply:
+    refuse_conflicts(command, check, scope, since)
+    with showing_failure(session):
+        receipt = session.memory.add_receipt(
             entry,
-            task,
-            interpretation=arguments.interpretation,
-            supersedes=arguments.supersedes,
-            contradicts=arguments.contradicts,
+            command,
+            check=check or None,
+            scope=scope,
+            guards=guards,
+            since=since,
+            timeout=timeout,
+            interpretation=interpretation,
+            supersedes=supersedes,
+            contradicts=contradicts,
         )
-    line: Line = [("Proved", "green"), f" with receipt {receipt['id'][:8]}: {entry.title}"]
-    warnings = view.warnings + [NO_GUARD] * (not task.guards)
-    return Reply({"written": receipt, "warnings": warnings}, [line, *describe_task(task)], warnings)
+    lines: list[Line] = [
+        [("Proved", "green"), f" with receipt {receipt.id[:8]}: {receipt.ref}"],
+        *describe_targets(receipt),
+    ]
+    return Reply({"written": receipt.record, "warnings": receipt.warnings}, lines, receipt.warnings)

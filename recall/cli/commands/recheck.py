@@ -1,42 +1,42 @@
-import shlex
 from collections import Counter
 from collections.abc import Iterator
+from typing import Annotated
 
-from recall.cli.parser import Arguments, Parser, UsageError
-from recall.cli.reply import Line, Reply, listing, tell
-from recall.cli.shared import view_of
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    flag,
+    option,
+    words,
+)
+from recall.cli.reply import Line, Reply, UsageError, listing
+from recall.cli.session import Session
 from recall.project.wording import list_some
-from recall.project.worktree import who
-from recall.proving.recheck import Recheck, Rechecked
+from recall.proving.recheck import Rechecked
+
+app = App()
 
 _OUTPUT_LINES = 12
 
 
-def configure(parser: Parser) -> None:
-    parser.words("receipts", "RECEIPT", "only these receipts (default: every one whose code has changed)")
-    parser.flag("--all", "current receipts too")
-    parser.flag("--reaffirm", "vouch that the named receipts still hold, although their entry or guard changed")
-    parser.add_argument("--by", metavar="WHO", help="who reaffirms (default: your name in git)")
-    parser.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help="each check's time limit (default: as recorded)"
-    )
-    parser.runs(run, "mem recheck", "mem recheck --reaffirm 8b0cba4f")
-
-
-def run(arguments: Arguments) -> Reply:
-    if arguments.reaffirm and not arguments.receipts:
+@app.command("mem recheck", "mem recheck --reaffirm 8b0cba4f")
+def run(
+    session: Session,
+    *,
+    receipts: Annotated[list[str], words("RECEIPT", "only these receipts (default: every one whose code has changed)")],
+    all: Annotated[bool, flag("--all", "current receipts too")] = False,
+    reaffirm: Annotated[
+        bool, flag("--reaffirm", "vouch that the named receipts still hold, although their entry or guard changed")
+    ] = False,
+    by: Annotated[str | None, option("--by", "WHO", "who reaffirms (default: your name in git)")] = None,
+    timeout: Annotated[
+        float | None, option("--timeout", "SECONDS", "each check's time limit (default: as recorded)")
+    ] = None,
+) -> Reply:
+    if reaffirm and not receipts:
         raise UsageError("Reaffirming is done receipt by receipt.", "Name one: mem recheck --reaffirm RECEIPT")
-    view = view_of(arguments)
-    reaffirmed_by = who(view.project, arguments.by) if arguments.reaffirm else None
-    recheck = Recheck(view, reaffirmed_by=reaffirmed_by, timeout=arguments.timeout)
-    announce = None if hasattr(arguments, "json") else _announce
-    results = recheck.run(arguments.receipts, everything=arguments.all, announce=announce)
-    warnings = view.warnings + recheck.ledger.warnings
-    return Reply(listing(results, warnings), _lines(results), warnings, int(any(row.is_failure for row in results)))
-
-
-def _announce(position: int, total: int, command: list[str]) -> None:
-    tell((f"[{position}/{total}] ", "dim"), shlex.join(command))
+    rows = session.memory.recheck(receipts, all=all, reaffirm=reaffirm, by=by, timeout=timeout)
+    status = 1 if any(row.is_failure for row in rows) else 0
+    return Reply(listing(rows, rows.warnings), _lines(rows), rows.warnings, status)
 
 
 def _lines(results: list[Rechecked]) -> Iterator[Line]:

@@ -1,25 +1,29 @@
-from recall.cli.bmad_flags import add_signal_flags, ignore_other_bmad_flags
-from recall.cli.parser import Arguments, Parser
+from typing import Annotated
+
+from recall.cli.bmad_flags import BMAD_FLAGS, AcceptSignal, CiSignal, EvalSignal
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    option,
+    repeated,
+)
 from recall.cli.reply import Reply
-from recall.cli.shared import view_of
-from recall.journal.reinforce import reinforce
-from recall.search.request import comma_separated
-from recall.stores.bmad.signals import parse_signals
+from recall.cli.session import Session
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("--pattern", required=True, metavar="ENTRY", help="a pattern's heading or id")
-    parser.repeated("--evidence", "A,B", "ids of journal events, to note on a proposal")
-    add_signal_flags(parser)
-    ignore_other_bmad_flags(parser)
-    parser.runs(run, 'mem reinforce --pattern "Read-through cache" --ci pass --accept yes')
-
-
-def run(arguments: Arguments) -> Reply:
-    signals = parse_signals(arguments.eval, arguments.accept, arguments.ci)
-    result = reinforce(view_of(arguments), arguments.pattern, signals, comma_separated(arguments.evidence))
-    score = result["next"]
-    lines = [f"{result['patternId']}: reward {result['reward']:.2f}, mean {score['mean']:.2f} over {score['updates']}."]
-    if proposal := result["promotion"]:
-        lines.append(f"Proposed as validated. To agree: mem promotion approve {proposal['id']}")
-    return Reply(result, lines, result["warnings"])
+@app.command('mem reinforce --pattern "Read-through cache" --ci pass --accept yes', ignoring=BMAD_FLAGS)
+def run(
+    session: Session,
+    *,
+    pattern: Annotated[str, option("--pattern", "ENTRY", "a pattern's heading or id")],
+    evidence: Annotated[list[str], repeated("--evidence", "A,B", "ids of journal events, to note on a proposal")],
+    eval: EvalSignal = None,
+    accept: AcceptSignal = None,
+    ci: CiSignal = None,
+) -> Reply:
+    scored = session.memory.journal.reinforce(pattern, evidence=evidence, eval=eval, accept=accept, ci=ci)
+    lines = [f"{scored.pattern}: reward {scored.reward:.2f}, mean {scored.mean:.2f} over {scored.updates}."]
+    if scored.promotion:
+        lines.append(f"Proposed as validated. To agree: mem promotion approve {scored.promotion.id}")
+    return Reply(scored.record, lines, scored.warnings)

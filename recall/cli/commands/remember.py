@@ -1,43 +1,42 @@
-from collections.abc import Iterator
+from typing import Annotated
 
-from recall.cli.parser import Arguments, Parser, UsageError, read_standard_input
-from recall.cli.reply import Line, Reply
-from recall.cli.shared import view_of
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    argument,
+    flag,
+    option,
+    repeated,
+)
+from recall.cli.prompts import text_or_input
+from recall.cli.reply import Reply, UsageError
+from recall.cli.session import Session
+from recall.cli.shared import remembered_reply
 from recall.entries.catalog import FILE_BY_TYPE
-from recall.entries.remember import MAX_ENTRY, Remembered, project_destination, remember
+from recall.entries.remember import MAX_ENTRY
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("type", choices=list(FILE_BY_TYPE), help="what kind of entry this is")
-    parser.add_argument("title", metavar="TITLE", help="the point, in one line")
-    parser.add_argument("--body", default="", metavar="TEXT", help="the details; - reads standard input")
-    parser.repeated("--field", "NAME=VALUE", "a labelled line, such as Why=...")
-    parser.repeated("--supersedes", "ENTRY", "the entry that this one corrects")
-    parser.add_argument("--global", dest="to_brain", action="store_true", help="write to the brain, for all projects")
-    parser.runs(run, 'mem remember decision "Keep sessions in Redis" --field "Why=logins were lost on deploy"')
+@app.command('mem remember decision "Keep sessions in Redis" --field "Why=logins were lost on deploy"')
+def run(
+    session: Session,
+    *,
+    type: Annotated[str, argument("TYPE", "what kind of entry this is", choices=FILE_BY_TYPE)],
+    title: Annotated[str, argument("TITLE", "the point, in one line")],
+    body: Annotated[str, option("--body", "TEXT", "the details; - reads standard input")] = "",
+    fields: Annotated[list[str], repeated("--field", "NAME=VALUE", "a labelled line, such as Why=...")],
+    supersedes: Annotated[list[str], repeated("--supersedes", "ENTRY", "the entry that this one corrects")],
+    to_brain: Annotated[bool, flag("--global", "write to the brain, for all projects")] = False,
+) -> Reply:
+    pairs = [_name_and_value(field) for field in fields]
+    body = text_or_input(body, 4 * MAX_ENTRY)
+    return remembered_reply(
+        session.memory.add_entry(type, title, body=body, fields=pairs, supersedes=supersedes, to_brain=to_brain)
+    )
 
 
-def run(arguments: Arguments) -> Reply:
-    fields = [field.partition("=") for field in arguments.field]
-    if malformed := [name for name, equals, _ in fields if not equals]:
-        raise UsageError(f"The field {malformed[0]!r} has no value.", "Write it as --field NAME=VALUE.")
-    body = read_standard_input(4 * MAX_ENTRY) if arguments.body == "-" else arguments.body
-    pairs = [(name, value) for name, _, value in fields]
-    if arguments.to_brain:
-        from recall.brain.store import brain_destination
-
-        destination = brain_destination(arguments.project)
-    else:
-        destination = project_destination(view_of(arguments))
-    result = remember(destination, arguments.type, arguments.title, body, pairs, arguments.supersedes)
-    return Reply(result, describe_written(result), result.warnings)
-
-
-def describe_written(result: Remembered) -> Iterator[Line]:
-    entry = result.written
-    verb = "Already remembered as" if result.duplicate else "Remembered"
-    yield [f"{verb} ", (entry.id, "cyan"), f" in {entry.source_file}:{entry.line}"]
-    if result.similar:
-        yield "Similar entries (if one is now wrong, replace it with --supersedes ID):"
-        for other in result.similar:
-            yield ["  ", (other.id, "cyan"), f"  {other.ref}"]
+def _name_and_value(field: str) -> tuple[str, str]:
+    name, equals, value = field.partition("=")
+    if not equals:
+        raise UsageError(f"The field {name!r} has no value.", "Write it as --field NAME=VALUE.")
+    return name, value

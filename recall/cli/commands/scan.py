@@ -1,98 +1,96 @@
 import sys
-from pathlib import Path
+from functools import partial
+from typing import Annotated
 
-from recall.brain.location import brain_folder
-from recall.cli.parser import Arguments, Parser, UsageError
+from indexer.base.data import Json
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    argument,
+    flag,
+    option,
+)
 from recall.cli.portfolio import card_row, show_table, tally
-from recall.cli.progress import ProgressBar
-from recall.cli.prompts import can_ask
-from recall.cli.reply import Line, Reply, print_lines
-from recall.project.folders import cache_folder
-from recall.project.git import git_bytes
+from recall.cli.reply import Line, Reply, UsageError, print_lines, print_warnings, tell
+from recall.cli.session import Session
+from recall.memory.values import Scanned
 from recall.project.wording import counted
-from scanner.activity import Thresholds
-from scanner.portfolio import INDEX, Portfolio
-from scanner.scan import Scan, scan
+from scanner.portfolio import Proposal
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("path", metavar="PATH", nargs="?", help="where to look (default: DIR, else here)")
-    parser.add_argument("--depth", type=int, default=4, metavar="N", help="levels to look down (default: 4)")
-    parser.add_argument("--active-days", type=int, metavar="N", help="active if idle for less (default: 30)")
-    parser.add_argument("--paused-days", type=int, metavar="N", help="paused if idle for less (default: 180)")
-    parser.flag("--yes", "store every project without asking")
-    parser.runs(run, "mem scan ~/code", "mem scan / --depth 6 --yes")
+@app.command("mem scan ~/code", "mem scan / --depth 6 --yes")
+def run(
+    session: Session,
+    *,
+    path: Annotated[str | None, argument("PATH", "where to look (default: DIR, else here)")] = None,
+    depth: Annotated[int, option("--depth", "N", "levels to look down")] = 4,
+    active_days: Annotated[int | None, option("--active-days", "N", "active if idle for less (default: 30)")] = None,
+    paused_days: Annotated[int | None, option("--paused-days", "N", "paused if idle for less (default: 180)")] = None,
+    yes: Annotated[bool, flag("--yes", "store every project without asking")] = False,
+) -> Reply:
+    _refuse_impossible(depth, active_days, paused_days)
+    asking = session.can_ask and not yes
+    told: list[str] = []
+    scanned = session.memory.scan(
+        path or session.directory or ".",
+        depth=depth,
+        active_days=active_days,
+        paused_days=paused_days,
+        store=partial(_review, depth=depth, told=told) if asking else yes,
+    )
+    status = 1 if scanned.not_stored else 0
+    if session.as_json:
+        return Reply(_as_json(scanned), status=status)
+    has_proposals = bool(scanned.found or scanned.gone)
+    lines = [] if asking and has_proposals else _overview(scanned, depth, asking=False)
+    if scanned.stored:
+        lines.append(f"Stored {counted(scanned.stored, 'card')}. The index: {scanned.index_file}")
+    elif has_proposals:
+        lines.append("Nothing was stored." if asking or yes else "Nothing was stored. To store them all, add --yes.")
+    return Reply(None, lines, [warning for warning in scanned.warnings if warning not in told], status)
 
 
-def run(arguments: Arguments) -> Reply:
-    thresholds = _thresholds(arguments)
-    portfolio = Portfolio(brain_folder(arguments.project))
-    with ProgressBar("Looking for projects") as progress:
-        result = scan(
-            arguments.path or getattr(arguments, "directory", "."),
-            portfolio,
-            depth=arguments.depth,
-            thresholds=thresholds,
-            cache=cache_folder() / "scans",
-            ask_git=_ask_git,
-            progress=lambda share_done: progress(round(share_done * 1000), 1000),
-        )
-    proposals = result.found + result.gone
-    asking = bool(proposals) and can_ask(arguments) and not arguments.yes
-    lines = [] if hasattr(arguments, "json") else _overview(result, arguments.depth, asking=asking)
-    warnings = result.warnings
-    accepted = proposals if arguments.yes else []
-    if asking:
-        from recall.cli.portfolio_review import review
-
-        for warning in warnings:
-            lines.append([("warning: ", "yellow"), warning])
-        print_lines([*lines, ""], sys.stderr)
-        lines, warnings, accepted = [], [], review(proposals)
-    stored = portfolio.store(accepted)
-    if stored:
-        lines.append(f"Stored {counted(stored, 'card')}. The index: {portfolio.brain / INDEX}")
-    elif proposals:
-        lines.append("Nothing was stored." + " To store them all, add --yes." * (not asking and not arguments.yes))
-    warnings = warnings + portfolio.warnings
-    data = {}
-    if hasattr(arguments, "json"):
-        data = {
-            "count": len(result.found),
-            "results": [card_row(proposal.card) | {"change": proposal.change} for proposal in result.found],
-            "gone": [card_row(proposal.card) for proposal in result.gone],
-            "stored": stored,
-            "foldersTooDeep": result.too_deep,
-            "warnings": warnings,
-        }
-    return Reply(data, lines, warnings, status=int(stored < len(accepted)))
-
-
-def _thresholds(arguments: Arguments) -> Thresholds:
-    active, paused = arguments.active_days, arguments.paused_days
-    for flag, value in (("--depth", arguments.depth), ("--active-days", active), ("--paused-days", paused)):
+def _refuse_impossible(depth: int, active_days: int | None, paused_days: int | None) -> None:
+    for name, value in (("--depth", depth), ("--active-days", active_days), ("--paused-days", paused_days)):
         if value is not None and value < 0:
-            raise UsageError(f"{flag} is {value}.", "Give 0 or more.")
-    usual = Thresholds()
-    if active is None:
-        active = usual.active_days if paused is None else min(usual.active_days, paused)
-    if paused is None:
-        paused = max(usual.paused_days, active)
-    if paused < active:
+            raise UsageError(f"{name} is {value}.", "Give 0 or more.")
+    if active_days is not None and paused_days is not None and paused_days < active_days:
         raise UsageError("--paused-days is less than --active-days.", "Both count from the last work, so raise it.")
-    return Thresholds(active, paused)
 
 
-def _overview(result: Scan, depth: int, *, asking: bool) -> list[Line]:
-    proposals = result.found + result.gone
-    lines: list[Line] = [f"No projects in {result.root}."]
+def _review(scanned: Scanned, *, depth: int, told: list[str]) -> list[Proposal]:
+    """Asks about each card. The warnings come first, as they may change an answer, and are added to `told`."""
+    from recall.cli.portfolio_review import review
+
+    proposals = scanned.found + scanned.gone
+    if not proposals:
+        return []
+    print_lines(_overview(scanned, depth, asking=True), sys.stderr)
+    print_warnings(scanned.warnings)
+    told += scanned.warnings
+    tell("")
+    return review(proposals)
+
+
+def _as_json(scanned: Scanned) -> Json:
+    return {
+        "count": len(scanned.found),
+        "results": [card_row(proposal.card) | {"change": proposal.change} for proposal in scanned.found],
+        "gone": [card_row(proposal.card) for proposal in scanned.gone],
+        "stored": scanned.stored,
+        "foldersTooDeep": scanned.folders_too_deep,
+        "warnings": scanned.warnings,
+    }
+
+
+def _overview(scanned: Scanned, depth: int, *, asking: bool) -> list[Line]:
+    proposals = scanned.found + scanned.gone
+    lines: list[Line] = [f"No projects in {scanned.root}."]
     if cards := [proposal.card for proposal in proposals]:
         changes = [proposal.change for proposal in proposals]
-        lines = [*show_table(cards, changes, result.root, asking=asking), tally(cards)]
-    if result.too_deep:
-        lines.append(f"Left out {counted(result.too_deep, 'folder')} below level {depth}. To look further: --depth N")
+        lines = [*show_table(cards, changes, scanned.root, asking=asking), tally(cards)]
+    if scanned.folders_too_deep:
+        left_out = counted(scanned.folders_too_deep, "folder")
+        lines.append(f"Left out {left_out} below level {depth}. To look further: --depth N")
     return lines
-
-
-def _ask_git(folder: Path, words: list[str]) -> bytes | None:
-    return git_bytes(folder, *words, timeout=5)

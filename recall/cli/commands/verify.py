@@ -1,22 +1,46 @@
-from recall.cli.checking import add_check_flags, describe_task, showing_run, task_of
-from recall.cli.parser import Arguments, Parser
+from typing import Annotated
+
+from recall.cli.checking import (
+    CheckCommand,
+    CheckName,
+    Guards,
+    RunName,
+    Scope,
+    Since,
+    Timeout,
+    describe_targets,
+    refuse_conflicts,
+    showing_failure,
+)
+from recall.cli.frame import App
+from recall.cli.parameters import (
+    argument,
+)
 from recall.cli.reply import Line, Reply
-from recall.proving.attempts import LOCAL_RUN, verify
+from recall.cli.session import Session
+from recall.proving.attempts import LOCAL_RUN
+
+app = App()
 
 
-def configure(parser: Parser) -> None:
-    parser.add_argument("task", metavar="TASK", help="a name of your choice")
-    parser.add_argument(
-        "--run", dest="run_id", default=LOCAL_RUN, metavar="RUN", help="a name for a group of tasks (default: local)"
-    )
-    add_check_flags(parser, "TASK")
-    parser.runs(run, "mem verify fix-cache --scope src/cache.py -- pytest tests/test_cache.py")
-
-
-def run(arguments: Arguments) -> Reply:
-    task = task_of(arguments, arguments.task, arguments.run_id)
-    with showing_run(arguments, task):
-        attempt = verify(arguments.project, task)
-    accept = f"mem accept {task.task_id}" + f" --run {task.run_id}" * (task.run_id != LOCAL_RUN)
+@app.command("mem verify fix-cache --scope src/cache.py -- pytest tests/test_cache.py")
+def run(
+    session: Session,
+    *,
+    task: Annotated[str, argument("TASK", "a name of your choice")],
+    command: CheckCommand,
+    scope: Scope,
+    guards: Guards,
+    since: Since = None,
+    check: CheckName = None,
+    timeout: Timeout = None,
+    run_name: RunName = LOCAL_RUN,
+) -> Reply:
+    refuse_conflicts(command, check, scope, since)
+    with showing_failure(session):
+        attempt = session.memory.verify(
+            task, command, run=run_name, check=check or None, scope=scope, guards=guards, since=since, timeout=timeout
+        )
+    accept = f"mem accept {task}" if run_name == LOCAL_RUN else f"mem accept {task} --run {run_name}"
     line: Line = [("Passed.", "green"), " Next: ", (accept, "cyan")]
-    return Reply({"written": attempt}, [*describe_task(task), line])
+    return Reply({"written": attempt.record}, [*describe_targets(attempt), line])

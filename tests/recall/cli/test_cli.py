@@ -7,7 +7,8 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support import MEM
+from recall import Memory
+from tests.support import MEM, Sandbox
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs a pseudo-terminal.")
 LESSONS = "### Copy cached values\nCallers changed the shared list.\n<!-- mem:id 0123456789ab -->\n"
@@ -127,7 +128,7 @@ def test_no_hits_is_a_success(project):
 def test_a_type_that_no_entry_has_is_pointed_out(project):
     project.write_lessons(LESSONS)
     for words in (["list"], ["recall", "cache"]):
-        assert "The types here: lesson." in project.run(*words, "--type", "lessons").stdout
+        assert "The types here: lesson." in project.run(*words, "--type", "lessons").stderr
 
 
 def test_index_fails_where_recall_falls_back(project, tmp_path):
@@ -137,8 +138,37 @@ def test_index_fails_where_recall_falls_back(project, tmp_path):
     assert "MEM_CACHE_DIR" in project.refusal("index")
 
 
-def test_recall_loads_nothing_heavy(project):
+@pytest.mark.parametrize(
+    "line", ["recall cache", "recall cache --json --ranking evidence --limit 3 -d .", "hook prompt"]
+)
+def test_a_plain_recall_and_a_hook_load_nothing_heavy(project, line):
     project.write_lessons(LESSONS)
-    probe = "import sys, recall.cli; recall.cli.main(['recall', 'cache']); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", probe], cwd=project.root, text=True)
-    assert {"numpy", "rich", "tomlkit", "rank_bm25"}.isdisjoint(loaded.split())
+    project.run("index")
+    loaded = modules_loaded(project, line)
+    assert "recall.entries.view" in loaded
+    assert {"numpy", "rich", "tomlkit", "rank_bm25", "typer"}.isdisjoint(loaded)
+
+
+def test_only_the_chosen_command_is_imported(project):
+    for line, chosen in (("--help", set()), ("source list", {"recall.cli.commands.source"})):
+        loaded = modules_loaded(project, line)
+        assert {name for name in loaded if name.startswith("recall.cli.commands.")} == chosen
+        assert "rich" not in loaded
+
+
+def modules_loaded(project, line):
+    probe = "import sys, recall.cli; recall.cli.main(); print(*sys.modules, file=sys.stderr)"
+    command = [sys.executable, "-c", probe, *line.split()]
+    done = subprocess.run(command, cwd=project.root, input='{"prompt": "cache"}', capture_output=True, text=True)
+    return set(done.stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("line", "status"), [("recall cache", 0), ("list", 0), ("brief", 0), ("room list", 0), ("show nothing", 1)]
+)
+def test_a_memory_above_the_repository_is_named_once(project, line, status):
+    project.write_lessons(LESSONS)
+    Sandbox(project.root / "inner").commit()
+    (notice,) = Memory.around(project.root / "inner").notices
+    assert project.run(*line.split(), cwd="inner", status=status).stderr.count(f"warning: {notice}") == 1
+    assert project.json(*line.split(), cwd="inner", status=status)["warnings"].count(notice) == 1

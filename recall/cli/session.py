@@ -1,0 +1,63 @@
+"""One run of `mem`: the flags that every command takes, the memory that they choose, and the person at the terminal."""
+
+import sys
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recall.cli.progress import ProgressBar
+from recall.cli.reply import tell
+from recall.memory.listener import Listener
+
+if TYPE_CHECKING:
+    from recall.memory.core import Memory
+    from recall.project.root import Project
+
+
+class Session(Listener):
+    def __init__(self, *, as_json: bool) -> None:
+        self.as_json = as_json
+        self.directory: str | None = None
+        self._notices: list[str] = []
+
+    @cached_property
+    def memory(self) -> "Memory":
+        from recall.memory.core import Memory
+
+        memory = Memory.around(listener=self) if self.directory is None else Memory(self.directory, listener=self)
+        self._notices = memory.notices
+        return memory
+
+    @cached_property
+    def project(self) -> "Project":
+        """For the commands that call another entrance in place of `Memory`."""
+        from recall.project.root import Project
+
+        project = Project.around(Path.cwd()) if self.directory is None else Project(self.directory)
+        self._notices = list(project.notices)
+        return project
+
+    def take_notices(self) -> list[str]:
+        """What is still to be said of how the project was chosen."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    @property
+    def can_ask(self) -> bool:
+        return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) and not self.as_json
+
+    def confirm(self, question: str) -> bool:
+        """False without a terminal."""
+        from recall.cli.prompts import ask
+
+        return self.can_ask and ask(f"{question} [y/N]").lower() in ("y", "yes")
+
+    def progress(self, label: str) -> ProgressBar:
+        return ProgressBar(label)
+
+    def running(self, command: Sequence[str], purpose: str = "") -> None:
+        import shlex
+
+        if not self.as_json:
+            tell((f"[{purpose}] " if purpose else "running: ", "dim"), shlex.join(command))
