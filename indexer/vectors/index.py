@@ -1,9 +1,7 @@
 """Keeping the vectors in step with the lexical index, beside other processes that do the same."""
 
-import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,8 +17,6 @@ from indexer.vectors.noise import DECOYS
 from indexer.vectors.store import VERSION, Store
 
 _BATCH = 64  # The most work that an interruption loses.
-_HURRIED_SECONDS = 0.25
-_HURRIED_BYTES = 20_000_000  # How large a store is still checked in that time.
 _DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.ConstraintError, apsw.IOError, UnicodeDecodeError)
 T = TypeVar("T")
 
@@ -28,12 +24,11 @@ T = TypeVar("T")
 class VectorIndex:
     """Each model has a file of its own, so vectors cannot mix. Each call has its own connection."""
 
-    def __init__(self, folder: Path, embedder: Embedder, *, hurried: bool = False) -> None:
+    def __init__(self, folder: Path, embedder: Embedder) -> None:
         self.embedder = embedder
         self._path = folder / f"{embedder.model.identity}-{VERSION}.sqlite"
         self._seal = folder.with_name(f"{folder.name}-seal")
-        self._hurried = hurried
-        self._patience = 0.05 if hurried else 3
+        self._patience = 3
 
     def build(self, snapshot: Snapshot, *, rebuild: bool = False, progress: Progress | None = None) -> int:
         """Embed every passage that waits, and return how many that was. Other models' vectors are deleted."""
@@ -98,8 +93,6 @@ class VectorIndex:
             if store.is_new():
                 store.create(self.embedder.passages(DECOYS))
             elif load_cached(self._seal, VERSION) != (signed := self._signature()):
-                if self._hurried and signed and signed[0] > _HURRIED_BYTES:
-                    raise BusyError("The vectors need checking.", INDEX_AGAIN)
                 store.check()
                 save_cached(self._seal, VERSION, signed)
             return work(store)
@@ -122,11 +115,7 @@ class VectorIndex:
         if stamps == known:
             return
         changed = sorted(label for label in stamps.keys() | known if stamps.get(label) != known.get(label))
-        deadline = time.monotonic() + _HURRIED_SECONDS
-        in_time = takewhile(lambda _: not self._hurried or time.monotonic() < deadline, changed)
-        store.replace_files((label, stamps.get(label), snapshot.find("file", [label])) for label in in_time)
-        if self._hurried and store.stamps() != stamps:
-            raise BusyError("The vectors are far behind the files.", INDEX_AGAIN)
+        store.replace_files((label, stamps.get(label), snapshot.find("file", [label])) for label in changed)
 
     def _embed(self, store: Store, most: int) -> int:
         if texts := store.next_waiting(most):

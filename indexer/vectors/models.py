@@ -98,10 +98,6 @@ def warm_model(model: Model) -> Embedder:
         return _warm[model]
 
 
-def is_warm(model: Model) -> bool:
-    return model in _warm
-
-
 def fetch_model(name: str, cache: Path) -> Embedder:
     """Make the model ready, downloading it if need be. `cache` keeps what is derived from the download."""
     require_extra(name)

@@ -7,7 +7,7 @@ from indexer.base.errors import MemError
 from indexer.lexical.snapshot import Snapshot
 from indexer.passages import analyse_entry
 from indexer.scoring import Query, Scored
-from indexer.vectors.models import DEFAULT_MODEL, INDEX_AGAIN, is_warm, require_extra, warm_model
+from indexer.vectors.models import DEFAULT_MODEL, INDEX_AGAIN, require_extra, warm_model
 from recall.entries.view import View
 from recall.project.wording import counted
 from recall.search.choice import chosen_model
@@ -37,15 +37,13 @@ class Blend:
         if model is None:
             _require_default_extra()
             raise MemError("This project has no vectors yet.", INDEX_AGAIN)
-        if view.hurried and not (model.is_light or is_warm(model)):
-            raise MemError(f"There was no time to load the model {model.name}.")
         embedder = warm_model(model)
         from indexer.vectors.index import VectorIndex
 
         self._snapshot = view.corpus
         self._weight = MEANING_WEIGHT if search == "hybrid" else 1.0
-        self._index = VectorIndex(view.project.cache / "vectors", embedder, hurried=view.hurried)
-        waiting = self._index.catch_up(view.corpus, 0 if view.hurried else FEW_PASSAGES)
+        self._index = VectorIndex(view.project.cache / "vectors", embedder)
+        waiting = self._index.catch_up(view.corpus, FEW_PASSAGES)
         notice = f"{counted(waiting, 'passage waits', 'passages wait')} to be embedded. {INDEX_AGAIN}"
         self.warnings = [notice] if waiting else []
         self._vector = embedder.query(text)

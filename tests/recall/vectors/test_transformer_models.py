@@ -6,10 +6,7 @@ import pytest
 
 from indexer.vectors.models import DEFAULT_MODEL, fetch_model
 from recall import MemError, Memory
-from recall.entries.view import open_view
 from recall.project.root import Project
-from recall.search import engine
-from recall.search.request import Request
 
 pytestmark = pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the extra `transformers`")
 
@@ -67,10 +64,8 @@ def test_a_model_whose_cosines_are_all_high_tells_sense_from_nonsense(written):
     assert answers(written) == ANSWERS
 
 
-def test_a_folder_that_is_gone_or_not_yet_loaded_leaves_the_words(written, tmp_path):
+def test_a_folder_that_is_gone_leaves_the_words(written, tmp_path):
     Memory(written.root).index(model=save_minilm(tmp_path / "model"))
-    found = engine.recall(open_view(Project(written.root), hurried=True), Request("money"))
-    assert (found.search, found.count) == ("lexical", 1)
     (tmp_path / "model").rename(tmp_path / "moved")
     assert "is missing or damaged" in written.recall("money").warnings[0]
 

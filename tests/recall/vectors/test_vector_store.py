@@ -9,9 +9,7 @@ import pytest
 from recall import Memory
 from recall.entries.view import open_view
 from recall.project.root import Project
-from recall.search import engine
 from recall.search.indexing import index
-from recall.search.request import Request
 
 MONEY = "Store money as integer cents"
 ROUNDING = "currency rounding errors"
@@ -65,13 +63,6 @@ def test_recall_embeds_a_few_passages_and_says_when_more_wait(embedded):
     assert embedded.recall("orchard").warnings == []
 
 
-def test_a_hurried_recall_embeds_nothing(embedded):
-    write_many(embedded, 1)
-    found = engine.recall(open_view(Project(embedded.root), hurried=True), Request("orchard"))
-    assert (found.search, found.count) == ("hybrid", 1)
-    assert found.warnings == ["1 passage waits to be embedded. Run: mem index --vectors"]
-
-
 def test_an_interrupted_run_resumes(written):
     def interrupt(done, total):
         assert (done, total) == (64, 104)
@@ -95,10 +86,10 @@ def test_a_damaged_store_mends_itself(embedded, damage):
     assert ([hit.ref for hit in found.results], found.warnings) == ([MONEY], [])
 
 
-def test_a_busy_store_leaves_a_hurried_recall_the_words(embedded):
+def test_a_busy_store_leaves_a_recall_the_words(embedded):
     with closing(apsw.Connection(str(database(embedded)))) as other:
         other.execute("begin exclusive")
-        found = engine.recall(open_view(Project(embedded.root), hurried=True), Request("money"))
+        found = embedded.recall("money")
     assert (found.search, found.count) == ("lexical", 1)
     assert found.warnings[0].startswith("Another process is writing the vectors.")
     assert embed(embedded) == 0
