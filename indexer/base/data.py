@@ -22,6 +22,11 @@ def _refuse_constant(word: str) -> None:
 _DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
 
 
+def json_text(data: bytes) -> str:
+    """JSON's own first bytes tell its encoding, so the general decoder, which is slow to load, is not needed."""
+    return data.decode(json.detect_encoding(data), errors="mem-windows-1252")
+
+
 def parse_json(text: str, name: str) -> Any:
     try:
         value = _DECODER.decode(text)

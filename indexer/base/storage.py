@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
 
+from indexer.base.data import json_text
 from indexer.base.errors import MemError, describe
 from indexer.base.text import Decoded, decode
 
@@ -62,10 +63,11 @@ def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
         os.close(descriptor)
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES, *, is_json: bool = False) -> str:
     """The file's text, or "" if there is no such file."""
     try:
-        return decode(read_bytes(path, limit)).text
+        data = read_bytes(path, limit)
+        return json_text(data) if is_json else decode(data).text
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except (OSError, MemError) as error:

@@ -8,14 +8,7 @@ from indexer.base.errors import MemError
 
 # Terminal controls, and the marks that reverse the direction of text.
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# UTF-32 LE starts with the UTF-16 LE mark, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_WIDE = ("utf-16", "utf-32")
 
 
 class Decoded(NamedTuple):
@@ -29,19 +22,17 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    encoding, data = _split_encoding(data)
+    from charset_normalizer import from_bytes
+
+    # With no sample to weigh, the library takes a byte order mark's word, or else the first encoding that fits
+    # every byte. Its weighing is made for prose: it takes code and tables for noise, and UTF-16 for Chinese.
+    match = from_bytes(data, cp_isolation=_candidates(data), steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    encoding = codecs.lookup(match.encoding).name if match else ""
+    if encoding in _WIDE:  # An append needs the byte order, and no second mark.
+        encoding += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
     if b"\n\0" in data:
         _refuse_two_encodings(data, encoding)
-    if encoding != "utf-8":
-        text = data.decode(encoding, errors="replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode(errors="mem-windows-1252")
-            if data.decode(errors="ignore").isascii():
-                encoding = "cp1252"
-    if "\0" in text:
+    if match is None or "\0" in (text := str(match)):
         raise MemError("It is binary, not text.", "Save it as UTF-8, or move it away.")
     if "\r" not in text:
         return Decoded(text, encoding, "\n")
@@ -77,25 +68,23 @@ def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: max(limit - 1, 0)].rstrip() + "…"
 
 
-def _split_encoding(data: bytes) -> tuple[str, bytes]:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding, data[len(mark) :]
-    # UTF-16 without a mark shows as a NUL beside most characters, always on the same side.
+def _candidates(data: bytes) -> list[str]:
+    marked = ["utf_16", "utf_32"]  # The library tries these only behind a byte order mark.
+    # Nearly any bytes fit UTF-16, so without a mark it needs a NUL beside most characters, on one side.
     head = data[:512]
     even, odd = head[0::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 50:
-        return ("utf-16-le" if odd > even else "utf-16-be"), data
-    return "utf-8", data
+        return [*marked, "utf_16_le" if odd > even else "utf_16_be"]
+    return [*marked, "utf_8", "cp1252", "latin_1"]  # Latin-1 has the five bytes that Windows-1252 lacks.
 
 
 def _refuse_two_encodings(data: bytes, encoding: str) -> None:
     """Shells append in their own encoding. Read as one, half of such a file would be noise."""
     head, tail = data[: data.index(0)], data[data.rindex(0) + 1 :]
-    if b"\n" in head and (_is_plain(head) or (encoding == "utf-8" and data.endswith(b"\r\0\n\0"))):
+    if b"\n" in head and (_is_plain(head) or (not encoding.startswith(_WIDE) and data.endswith(b"\r\0\n\0"))):
         line = head.count(b"\n") + 1
         cause = f"It turns into UTF-16 at line {line}, as when PowerShell's >> appends to a UTF-8 file."
-    elif encoding == "utf-16-le" and tail.endswith(b"\n") and _is_plain(tail):
+    elif data.startswith(codecs.BOM_UTF16_LE) and tail.endswith(b"\n") and _is_plain(tail):
         cause = "It is UTF-16 with UTF-8 at its end, as when >> appends to a file that PowerShell made."
     else:
         return

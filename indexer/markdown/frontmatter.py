@@ -2,9 +2,12 @@
 
 import re
 
+from indexer.base.data import parse_yaml
+from indexer.base.errors import MemError
+from indexer.base.text import CONTROLS
+
 _KEY = re.compile(r"""([ \t]*+)["']?(\w[\w .-]{0,60}+)["']?:(?:[ \t]++(.*))?$""")
 _BARE_KEY = re.compile(r"[a-z][a-z0-9_-]*+:(?: |$)")
-_QUOTED = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)'""")
 _BLOCK_SCALARS = frozenset({"|", "|-", "|+", ">", ">-", ">+"})
 _MAX_LINES = 500
 
@@ -43,6 +46,7 @@ def _may_be_yaml(line: str, *, opened: bool, first: bool) -> bool:
 
 
 def _values(lines: list[str]) -> dict[str, str]:
+    """Key by key. As one document, `title: Fix: retries` would spoil every key, and `title: Fix #12` lose its end."""
     top: dict[str, list[str]] = {}
     nested: dict[str, list[str]] = {}
     pieces: list[str] = []
@@ -65,9 +69,13 @@ def _values(lines: list[str]) -> dict[str, str]:
 
 
 def _unquoted(value: str) -> str:
-    quoted = _QUOTED.fullmatch(value)
-    if not quoted:
+    if len(value) < 2 or value[0] not in "\"'" or value[-1] != value[0]:
         return value
-    if quoted[1] is not None:
-        return re.sub(r'\\(["\\])', r"\1", quoted[1])
-    return quoted[2].replace("''", "'")
+    try:
+        text = parse_yaml(value, "The value")
+    except MemError:
+        return value[1:-1] if value.count(value[0]) == 2 else value
+    if not isinstance(text, str):
+        return value
+    # In "C:\temp\new", people mean no tab and no line end.
+    return value[1:-1] if CONTROLS.search(text) or "\t" in text or "\n" in text else text

@@ -105,7 +105,7 @@ def _link_target(project: Project) -> Path | None:
     if not os.path.lexists(f"{project.root}/{LINK}"):
         return None
     try:
-        target = parse_object(read_text(project.path(LINK), 65_536), LINK).get("linked_brain")
+        target = parse_object(read_text(project.path(LINK), 65_536, is_json=True), LINK).get("linked_brain")
         return _real(project.root / os.path.expanduser(target)) if isinstance(target, str) and target else None
     except (MemError, ValueError, OSError):
         return None

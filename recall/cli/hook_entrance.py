@@ -6,10 +6,9 @@ import signal
 import sys
 from itertools import pairwise
 
-from indexer.base.data import parse_object
+from indexer.base.data import json_text, parse_object
 from indexer.base.storage import MIB
 from indexer.base.streams import take_standard_output
-from indexer.base.text import decode
 
 _DEADLINE_SECONDS = 3
 _MAX_INPUT = 16 * MIB
@@ -35,7 +34,7 @@ def _answer(words: list[str]) -> None:
     if event is None:
         raise ValueError(f"name one of: {', '.join(EVENTS)}")
     options = dict(pairwise(part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])))
-    text = "" if sys.stdin is None or sys.stdin.isatty() else decode(sys.stdin.buffer.read(_MAX_INPUT)).text
+    text = "" if sys.stdin is None or sys.stdin.isatty() else json_text(sys.stdin.buffer.read(_MAX_INPUT))
     payload = parse_object(text, "The input") if text.strip() else {}
     answer = answer_hook(event, payload, options.get("-d") or options.get("--directory"), options.get("--client", ""))
     if answer:

@@ -24,7 +24,7 @@ class SettingsFile:
         try:
             self.before = read_bytes(self.path, MAX_SETTINGS_BYTES) if self.path.exists() else None
             decoded = decode(self.before or b"")
-            self.encoding = "utf-8" if decoded.encoding == "cp1252" else decoded.encoding  # As clients read it.
+            self.encoding = decoded.encoding if decoded.encoding.startswith("utf") else "utf-8"  # As clients read it.
             self._errors = "surrogateescape" if self.encoding == "utf-8" else "surrogatepass"
             text = (self.before or b"").decode(self.encoding, self._errors)
         except (OSError, MemError, UnicodeError) as error:

@@ -6,7 +6,7 @@ import os
 import re
 from functools import cached_property
 
-from indexer.base.data import Json, parse_object, pretty_json
+from indexer.base.data import Json, json_text, parse_object, pretty_json
 from indexer.base.errors import MemError, describe
 from indexer.base.storage import (
     MIB,
@@ -17,7 +17,7 @@ from indexer.base.storage import (
     signatures_in,
     write_atomic,
 )
-from indexer.base.text import decode, well_formed
+from indexer.base.text import well_formed
 from indexer.entries import digest
 from recall.evidence.kinds import Kind
 from recall.evidence.shapes import check_shape
@@ -91,7 +91,7 @@ class Records:
             path = f"{self.folder}/{record_id}.json"
             if os.path.islink(path):
                 raise MemError("It is a link.")
-            return decode(read_bytes(path, MAX_RECORD_BYTES)).text
+            return json_text(read_bytes(path, MAX_RECORD_BYTES))
         except (OSError, MemError) as error:
             raise MemError(f"{name} cannot be read: {describe(error)}") from error
 

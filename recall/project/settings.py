@@ -6,7 +6,7 @@ from typing import Any
 
 from indexer.base.data import parse_toml
 from indexer.base.errors import MemError
-from indexer.base.storage import MIB, read_bytes, read_text, write_atomic
+from indexer.base.storage import MIB, derived, read_bytes, read_text, write_atomic
 from indexer.base.text import decode
 from recall.project.root import MEMORY, Project
 from recall.project.shapes import check_version
@@ -35,7 +35,10 @@ def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) ->
 
 
 def read_settings(project: Project) -> dict[str, Any]:
-    settings = read_toml(project.path(SETTINGS))
+    path = project.path(SETTINGS)
+    # Every recall comes here. The decoder is slow to load, so it sees the file only when that has changed.
+    text = derived(path, project.cache / "settings", VERSION, lambda: read_text(path, MIB))
+    settings = parse_toml(text, str(path)) if text else {}
     version = settings.get("version", VERSION)
     if type(version) is not int:
         raise MemError(f"`version` in {SETTINGS} is not a whole number.", f"Write: version = {VERSION}")

@@ -15,7 +15,7 @@ _SHAPES = {"sources": [str], "trusted": {str: str}, "commands": {str: [str]}}
 
 
 def read_state(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    text = read_text(path, is_json=True)
     try:
         state = parse_object(text, str(path)) if text else {"version": VERSION}
     except MemError as error:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from indexer.base.errors import MemError
-from indexer.base.storage import MIB, read_text
+from indexer.base.storage import MIB, derived, read_text
 from indexer.entries import Entry
 from indexer.scoring import Query
 from indexer.secrets import mask
@@ -95,7 +95,7 @@ def _judged(ledger: Ledger, entries: list[Entry]) -> list[tuple[Entry, Standing]
 def _context(view: View) -> list[str]:
     """Its paragraphs and bullets, each under the name of its section."""
     file = next((file for file in view.files if file.label == f"{MEMORY}/context.md"), None)
-    text = re.sub(r"(?s)\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)", "", _read(Path(file.path)) if file else "")
+    text = re.sub(r"(?s)\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)", "", _read(view, Path(file.path)) if file else "")
     items, section = [], ""
     for block in re.split(r"\n\n|\n(?=[-*+] |#)|(?<=\n)(?=#)", re.sub(r"(?m)^(#.*)$", r"\1\n", text)):
         if (block := block.strip()).startswith("#"):
@@ -106,8 +106,9 @@ def _context(view: View) -> list[str]:
     return items
 
 
-def _read(path: Path) -> str:
+def _read(view: View, path: Path) -> str:
+    """Cached, so that a hook need not load the decoder."""
     try:
-        return mask(read_text(path, MIB))
+        return derived(path, view.project.cache / "context", 1, lambda: mask(read_text(path, MIB)))
     except MemError:  # The view warns of a file that cannot be read.
         return ""

@@ -2,7 +2,7 @@
 
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, load_cached, read_bytes, save_cached
-from indexer.base.text import decode
+from indexer.base.text import unify_newlines
 from recall.code.hashes import FileHashes, content_digest, normalised
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN
@@ -71,7 +71,9 @@ class Outlines:
 def as_utf8(data: bytes) -> bytes:
     """With LF line ends, and with no byte lost: two that were both replaced would hash alike."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return normalised(decode(data).text.encode())
+        # Stored hashes rest on this, so it asks no library whose answers could change.
+        text = data.decode("utf-32" if data.startswith(b"\xff\xfe\0\0") else "utf-16", errors="replace")
+        return normalised(unify_newlines(text).encode())
     data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     try:
         return data.decode().encode()

@@ -55,7 +55,7 @@ def docstring(string: Node) -> bytes | None:
     body = text_of(string).decode()[len(text_of(string.children[0])) : -len(_quotes(string))]
     first, _, rest = body.partition("\n")
     lines = [first, *dedent(rest.expandtabs()).split("\n")]
-    raw = "r" * ("r" in _prefix(string) and "\\" in body)
+    raw = "r" if "r" in _prefix(string) and "\\" in body else ""
     return _TEXT + (raw + '"' + "\n".join(line.rstrip() for line in lines).strip()).encode()
 
 

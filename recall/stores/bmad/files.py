@@ -57,7 +57,9 @@ def append_line(path: Path, label: str, line: str) -> list[str]:
         raise MemError(f"Cannot append to {label}: {describe(error)}") from error
     if b"\0" in data[:64]:
         raise MemError(f"{label} is not UTF-8, so BMAD+ cannot read it.", "Save it as UTF-8 and try again.")
-    data += b"\n" * (data[-1:] not in (b"", b"\n")) + line.encode() + b"\n"
+    if data and not data.endswith(b"\n"):
+        data += b"\n"
+    data += line.encode() + b"\n"
     remove_drafts(path.parent)
     write_atomic(path, data)
     return limit_warnings(label, len(data))

@@ -100,4 +100,4 @@ def _number(value: float) -> str:
         text = f"0.{'0' * -point}{digits}"
     else:
         text = f"{digits[0]}{'.' * (len(digits) > 1)}{digits[1:]}e{point - 1:+}"
-    return "-" * (value < 0) + text
+    return f"-{text}" if value < 0 else text

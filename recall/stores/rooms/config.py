@@ -1,10 +1,9 @@
 """Which rooms there are, and which keep a memory, by BMAD Method's party-mode settings."""
 
 import os
-import re
 from typing import Any, NamedTuple
 
-from indexer.base.data import Json
+from indexer.base.data import Json, parse_yaml
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, read_text
 from recall.project.root import Project, clean_path
@@ -81,12 +80,17 @@ class Rooms:
     def _read(self, file: str) -> Json:
         return read_toml(self._project.path(file)) if self._is_configured else {}
 
+    def _older_output_folder(self) -> str:
+        text = read_text(self._project.path(_OLDER_CENTRAL_FILE), MIB) if self._is_configured else ""
+        # Only this line is parsed, so that a mistake elsewhere in BMAD's file cannot move the rooms.
+        line = next((line for line in reversed(text.split("\n")) if line.startswith("output_folder:")), "")
+        # People leave the placeholder unquoted, which YAML would take for a table.
+        settings = parse_yaml(line.replace("{project-root}", "."), _OLDER_CENTRAL_FILE) if line else {}
+        folder = settings.get("output_folder") if isinstance(settings, dict) else None
+        return folder if isinstance(folder, str) else ""
+
     def _memory_folder(self, workflow: Json, central: list[Json]) -> str:
-        older = read_text(self._project.path(_OLDER_CENTRAL_FILE), MIB) if self._is_configured else ""
-        outputs = [
-            "_bmad-output",
-            *(re.findall(r"""(?m)^output_folder:[ \t]*+["']?([^"'#\n]*[^"'#\s])""", older) if older else ()),
-        ]
+        outputs = [self._older_output_folder() or "_bmad-output"]
         outputs += [str(found) for layer in central if (found := _table(layer, "core").get("output_folder"))]
         folder = str(workflow.get("memory_dir") or "{output_folder}/party-mode/memories")
         folder = folder.replace("{output_folder}", outputs[-1]).replace("{project-root}", ".")

@@ -31,7 +31,8 @@ class Post(NamedTuple):
         # A backslash keeps text that looks like our own syntax from being read as such.
         text = re.sub(r"\[(supersedes \w+\])$", r"\\[\1", self.text)
         text = "\\" + text if not tag and (text.startswith("(") or _DATED.match(text)) else text
-        return "- " + f"({tag}) " * bool(tag) + text + f" [supersedes {self.supersedes}]" * bool(self.supersedes)
+        line = f"- ({tag}) {text}" if tag else f"- {text}"
+        return f"{line} [supersedes {self.supersedes}]" if self.supersedes else line
 
 
 def parse_post(line: str) -> Post:

@@ -27,7 +27,7 @@ def test_yaml_merges_ignores_tags_and_stops_at_the_first_document():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("[" * 100_000, "nested deeper"),
+        ("[" * 100_000, "nested deeper|nesting depth"),
         ("- &a x\n" + "- *a\n" * 1001, "more than 1,000 aliases"),
         ("a: 1\nb: c: d", r"not valid YAML: .* \(line 2\)"),
     ],

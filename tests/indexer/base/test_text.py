@@ -3,6 +3,7 @@
 import unicodedata
 from contextlib import suppress
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,8 +33,24 @@ def test_any_bytes_are_clean_text_or_refused(data):
         assert not {0, 13} & set(decode(data).text.encode())
 
 
-def test_windows_1252_pasted_into_utf8_spoils_neither():
-    assert decode("索引 ".encode() + "café".encode("cp1252")) == ("索引 café", "utf-8", "\n")
+@given(LINES)
+def test_utf8_is_never_taken_for_another_encoding(lines):
+    assert decode("\n".join(lines).encode()) == ("\n".join(lines), "utf-8", "\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("text", ["é!", "### Café\n", 'def é(self, ctx: Context | None) -> str:\n    """\n', "“5 €”\n"])
+def test_short_text_and_code_need_no_mark(text, encoding):
+    text = f"- {text}- and so on"
+    assert decode(text.encode(encoding)) == (text, encoding, "\n")
+
+
+@pytest.mark.parametrize("pasted", ["索引", "“quoted”"])
+def test_a_mix_of_utf8_and_windows_1252_loses_no_byte(pasted):
+    data = pasted.encode() + " café".encode("cp1252")
+    decoded = decode(data)
+    assert decoded.text.endswith(" café")
+    assert decoded.encode(decoded.text) == data
 
 
 @given(st.text(st.characters()))
