@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from indexer.base.errors import MemError
-from indexer.base.storage import MIB, read_text
+from indexer.base.storage import MIB, read_bytes
+from indexer.base.text import unify_newlines
 
 
 def nearest_with(start: Path, *signs: str) -> Path | None:
@@ -24,8 +25,8 @@ def outermost_superproject(repository: Path) -> Path:
 
 def _lists_submodule(outer: Path, inner: Path) -> bool:
     try:
-        listed = read_text(outer / ".gitmodules", MIB)
-    except MemError:
+        listed = unify_newlines(os.fsdecode(read_bytes(outer / ".gitmodules", MIB)))  # Git, too, takes paths as bytes.
+    except (OSError, MemError):
         return False
     path = re.escape(inner.relative_to(outer).as_posix())
     return bool(re.search(rf'(?m)^[ \t]*(?i:path)[ \t]*=[ \t]*"?{path}/?"?[ \t]*(?:[#;].*)?$', listed))

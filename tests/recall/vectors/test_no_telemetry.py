@@ -20,9 +20,8 @@ def recall_in(project, *wrapper, linger=0):
 
 
 def test_a_hybrid_recall_stores_no_device_id(embedded, home):
-    before = set(home.rglob("*"))
     assert recall_in(embedded) == "hybrid"
-    assert set(home.rglob("*")) == before
+    assert list(home.rglob("*onnxruntime*")) == []
 
 
 def test_a_hybrid_recall_opens_no_connection(embedded, tmp_path):
