@@ -4,7 +4,6 @@ import re
 
 from indexer.base.data import parse_yaml
 from indexer.base.errors import MemError
-from indexer.base.text import CONTROLS
 
 _KEY = re.compile(r"""([ \t]*+)["']?(\w[\w .-]{0,60}+)["']?:(?:[ \t]++(.*))?$""")
 _BARE_KEY = re.compile(r"[a-z][a-z0-9_-]*+:(?: |$)")
@@ -71,11 +70,9 @@ def _values(lines: list[str]) -> dict[str, str]:
 def _unquoted(value: str) -> str:
     if len(value) < 2 or value[0] not in "\"'" or value[-1] != value[0]:
         return value
+    # In "C:\temp\new", people mean no tab and no line end. So only a quote or a backslash can be escaped.
+    escaped = re.sub(r'(\\["\\])|\\', lambda found: found[1] or "\\\\", value) if value[0] == '"' else value
     try:
-        text = parse_yaml(value, "The value")
+        return str(parse_yaml(f"key: {escaped}", "The value")["key"])
     except MemError:
-        return value[1:-1] if value.count(value[0]) == 2 else value
-    if not isinstance(text, str):
         return value
-    # In "C:\temp\new", people mean no tab and no line end.
-    return value[1:-1] if CONTROLS.search(text) or "\t" in text or "\n" in text else text

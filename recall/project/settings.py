@@ -20,6 +20,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(text, str(path)) if text else {}
 
 
+def read_project_toml(project: Project, file: str) -> dict[str, Any]:
+    """For what every recall reads. The decoder is slow to load, so it sees the file only when that has changed."""
+    path = project.path(file)
+    text = derived(path, project.cache / "toml" / file.replace("/", "-"), VERSION, lambda: read_text(path, MIB))
+    return parse_toml(text, str(path)) if text else {}
+
+
 def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) -> None:
     """Change a TOML file, keeping its comments and line ends. The caller holds the folder's lock."""
     import tomlkit
@@ -35,10 +42,7 @@ def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) ->
 
 
 def read_settings(project: Project) -> dict[str, Any]:
-    path = project.path(SETTINGS)
-    # Every recall comes here. The decoder is slow to load, so it sees the file only when that has changed.
-    text = derived(path, project.cache / "settings", VERSION, lambda: read_text(path, MIB))
-    settings = parse_toml(text, str(path)) if text else {}
+    settings = read_project_toml(project, SETTINGS)
     version = settings.get("version", VERSION)
     if type(version) is not int:
         raise MemError(f"`version` in {SETTINGS} is not a whole number.", f"Write: version = {VERSION}")

@@ -29,6 +29,8 @@ def test_nothing_heavy_is_loaded_when_nothing_changed(project, home, words):
     project.run("init")
     project.write(".agents/memory/config.toml", 'version = 1\r\nsources = ["docs"]\r\n'.encode("utf-16"))
     project.write(".agents/memory/context.md", "A billing service.\n")
+    project.write("_bmad/core/config.yaml", "output_folder: '{project-root}/out'\n")
+    project.write("_bmad/custom/bmad-party-mode.toml", "[workflow]\nparty_memory = true\n")
     project.write("docs/hooks.md", '---\ntitle: "Webhook retries back off"\nstatus: accepted\n---\nUse jitter.\n')
     project.run("remember", "lesson", "Webhook retries are signed", "--global")
     entry = Memory(project.root).remember("lesson", "Webhook retries need a limit")

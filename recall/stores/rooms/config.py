@@ -1,13 +1,14 @@
 """Which rooms there are, and which keep a memory, by BMAD Method's party-mode settings."""
 
 import os
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from indexer.base.data import Json, parse_yaml
 from indexer.base.errors import MemError
-from indexer.base.storage import MIB, read_text
+from indexer.base.storage import MIB, derived, read_text
 from recall.project.root import Project, clean_path
-from recall.project.settings import read_toml
+from recall.project.settings import read_project_toml
 
 TEAM_FILE = "_bmad/custom/bmad-party-mode.toml"
 USER_FILE = "_bmad/custom/bmad-party-mode.user.toml"
@@ -78,16 +79,13 @@ class Rooms:
         return f"{self.folder}/{room_id}".removeprefix("./")
 
     def _read(self, file: str) -> Json:
-        return read_toml(self._project.path(file)) if self._is_configured else {}
+        return read_project_toml(self._project, file) if self._is_configured else {}
 
     def _older_output_folder(self) -> str:
-        text = read_text(self._project.path(_OLDER_CENTRAL_FILE), MIB) if self._is_configured else ""
-        # Only this line is parsed, so that a mistake elsewhere in BMAD's file cannot move the rooms.
-        line = next((line for line in reversed(text.split("\n")) if line.startswith("output_folder:")), "")
-        # People leave the placeholder unquoted, which YAML would take for a table.
-        settings = parse_yaml(line.replace("{project-root}", "."), _OLDER_CENTRAL_FILE) if line else {}
-        folder = settings.get("output_folder") if isinstance(settings, dict) else None
-        return folder if isinstance(folder, str) else ""
+        if not self._is_configured:
+            return ""
+        path = self._project.path(_OLDER_CENTRAL_FILE)
+        return derived(path, self._project.cache / "bmad-output-folder", 1, lambda: _output_folder_in(path))
 
     def _memory_folder(self, workflow: Json, central: list[Json]) -> str:
         outputs = [self._older_output_folder() or "_bmad-output"]
@@ -95,6 +93,15 @@ class Rooms:
         folder = str(workflow.get("memory_dir") or "{output_folder}/party-mode/memories")
         folder = folder.replace("{output_folder}", outputs[-1]).replace("{project-root}", ".")
         return clean_path(folder, "rooms' memory folder")
+
+
+def _output_folder_in(path: Path) -> str:
+    # Only this line is parsed, so that a mistake elsewhere in BMAD's file cannot hide the rooms.
+    lines = [line for line in read_text(path, MIB).split("\n") if line.startswith("output_folder:")]
+    # People leave the placeholder unquoted, which YAML would take for a table.
+    settings = parse_yaml(lines[-1].replace("{project-root}", "."), _OLDER_CENTRAL_FILE) if lines else None
+    folder = settings.get("output_folder") if isinstance(settings, dict) else None
+    return folder if isinstance(folder, str) else ""
 
 
 def _is_name(room_id: str) -> bool:
