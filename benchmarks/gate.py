@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.quality import RetrievalSet, read_set, write_project
 from recall.entries.view import open_view
-from recall.hooks.context import CONSIDERED, MAX_ENTRIES
+from recall.memory.hurried import CONSIDERED, MAX_ENTRIES
 from recall.project.root import Project
 from recall.search.gate import Gate
 

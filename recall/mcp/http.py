@@ -22,11 +22,12 @@ from starlette.types import Message, Receive, Scope, Send
 from indexer.base.data import Json
 from indexer.base.errors import MemError, describe
 from indexer.base.storage import MIB
-from recall.mcp.callers import Commons, Guest
+from recall.mcp.callers import Caller
 from recall.mcp.members import Member, Members
 from recall.mcp.protocol import Context, build_server
 from recall.mcp.rate import writes_per_minute
 from recall.mcp.tools import Result, call
+from recall.memory.guest import SharedEntries
 from recall.project.root import Project
 
 PATH = "/mcp"
@@ -71,7 +72,7 @@ def serve_http(
 class _Service:
     def __init__(self, project: Project, security: TransportSecuritySettings) -> None:
         self._members = Members(project)
-        self._commons = Commons(project)
+        self._shared = SharedEntries(project)
         self._headers = TransportSecurityMiddleware(security)
         self._turns: dict[Path, anyio.CapacityLimiter] = defaultdict(lambda: anyio.CapacityLimiter(_CALLS_AT_ONCE))
         self._transport = StreamableHTTPSessionManager(
@@ -139,7 +140,7 @@ class _Service:
         def work() -> Result:
             # Asked again, since a call may have waited for its turn while its member was removed.
             member = current_member()
-            return call(Guest(self._commons, member), name, arguments) if member else refused
+            return call(Caller.guest(self._shared, member), name, arguments) if member else refused
 
         refused = Result(_NO_MEMBER, is_error=True)
         member = current_member()

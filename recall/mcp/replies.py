@@ -8,7 +8,8 @@ from indexer.base.text import clip, inert, one_line, well_formed
 from indexer.passages import densest_start, matching_spans
 from indexer.secrets import mask
 from recall.entries.lines import flattened
-from recall.project.wording import counted
+from recall.memory.values import Brief
+from recall.project.wording import counted, list_some
 
 MAX_REPLY = 16_000
 MAX_BODY = 12_000  # The rest is for a heading and the warnings.
@@ -58,7 +59,7 @@ def fitting(items: Iterable[str], room: int = MAX_BODY) -> list[str]:
 def listed(items: Sequence[str], offset: int) -> list[str]:
     shown = fitting(items[offset:])
     end = offset + len(shown)
-    return shown + [f"Left out: {len(items) - end:,} more. Continue with offset={end}."] * (end < len(items))
+    return [*shown, f"Left out: {len(items) - end:,} more. Continue with offset={end}."] if end < len(items) else shown
 
 
 def page(text: str, offset: int, shown: Callable[[str], str] = str) -> list[str]:
@@ -73,6 +74,24 @@ def page(text: str, offset: int, shown: Callable[[str], str] = str) -> list[str]
     return [f"Characters {min(offset, end):,} to {end:,} of {len(text):,}.{more}", body]
 
 
+def briefed(brief: Brief, budget: int) -> Answer:
+    """`budget` is what the agent asked for."""
+    lowered = [f"The budget was lowered to the limit of {MAX_BODY:,} characters."] if budget > MAX_BODY else []
+    return Answer([brief.text or "Nothing has been recorded yet."], brief.warnings + lowered)
+
+
+def explained(reason: str, changed: Sequence[str], remedy: str | None) -> str:
+    """The end of a line about something that is withheld: why, and what mends it."""
+    parts = []
+    if detail := reason.partition(": ")[2]:
+        parts.append(detail)
+    elif changed:
+        parts.append(f"changed: {list_some(changed)}")
+    if remedy:
+        parts.append(f"next: {remedy}")
+    return "".join(f" | {part}" for part in parts)
+
+
 def excerpt(title: str, text: str, query: str, tool: str = "show") -> str:
     """The whole of a short entry, or else the stretch with most of the query's words."""
     whole = flattened(title, text)
@@ -80,4 +99,4 @@ def excerpt(title: str, text: str, query: str, tool: str = "show") -> str:
         return whole
     body = one_line(text.removeprefix(f"{title}\n"))
     at = densest_start(body, matching_spans(body, frozenset(analyse(query).split())), _EXCERPT)
-    return f"{clip(title, 280)}: {'…' * bool(at)}{clip(body[at:], _EXCERPT)} (cut; `{tool}` gives all)"
+    return f"{clip(title, 280)}: {'…' if at else ''}{clip(body[at:], _EXCERPT)} (cut; `{tool}` gives all)"

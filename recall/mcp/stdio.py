@@ -20,7 +20,7 @@ def serve_stdio(project: Project) -> None:
     from recall.mcp.protocol import Context, build_server
     from recall.mcp.tools import Result, call
 
-    caller = Caller(project)
+    caller = Caller.owner(project)
 
     async def on_worker(context: Context, name: str, arguments: Json) -> Result:
         return await anyio.to_thread.run_sync(call, caller, name, arguments)

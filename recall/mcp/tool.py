@@ -7,10 +7,12 @@ from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 from indexer.base.data import Json
-from recall.mcp.arguments import Arguments, at_least
+from recall.mcp.arguments import Arguments, Text, Texts, at_least
 from recall.mcp.replies import MAX_BODY, Answer
 from recall.project.budget import MIN_BUDGET
 
+EntryId = Annotated[Text, "An entry's id, a unique prefix of it, or its exact heading."]
+ContextScope = Annotated[Texts, "Files or folders that you are working on. Only receipts about them count."]
 Offset = Annotated[int, at_least(0), "Where to continue, as a reply that was cut says."]
 Budget = Annotated[int, at_least(MIN_BUDGET), f"The most characters to give, up to {MAX_BODY}."]
 

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 from recall.memory import arguments
 from recall.memory.base import MemoryBase
 from recall.memory.listing import Listing
-from recall.search import engine
 from recall.search.request import Request, check_scope
-from recall.search.results import Found, Indexed
 
 if TYPE_CHECKING:
     from recall.search.details import EntryDetails
+    from recall.search.results import Found, Indexed
 
 
 class Reading(MemoryBase):
@@ -27,8 +26,10 @@ class Reading(MemoryBase):
         limit: int = 8,
         explain: bool = False,
         no_index: bool = False,
-    ) -> Found:
+    ) -> "Found":
         """The entries that best match `query`. The arguments are the flags of `mem recall`."""
+        from recall.search import engine
+
         request = Request(
             query=arguments.text("query", query),
             ranking=ranking,
@@ -74,7 +75,7 @@ class Reading(MemoryBase):
         model: arguments.Path | None = None,
         rebuild: bool = False,
         no_vectors: bool = False,
-    ) -> Indexed:
+    ) -> "Indexed":
         """As `mem index`. With `vectors` or a `model`, this may download, and makes hybrid search the default."""
         from indexer.base.errors import MemError
         from recall.search.choice import choose_lexical

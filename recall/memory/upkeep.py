@@ -9,6 +9,7 @@ from recall.memory.base import MemoryBase
 
 if TYPE_CHECKING:
     from recall.memory.values import Brief, Consolidation, HandedOff
+    from recall.project.budget import Briefing
     from recall.upkeep.consolidate import Applied
     from recall.upkeep.health import Health
 
@@ -17,11 +18,14 @@ class Upkeep(MemoryBase):
     def brief(self, *, budget: int = 4000) -> "Brief":
         """Where the work stands, in at most `budget` characters."""
         from recall.memory.values import Brief
+
+        briefing, warnings = self._briefing(arguments.whole_number("budget", budget))
+        return Brief.of(briefing, self.notices + warnings)
+
+    def _briefing(self, budget: int) -> "tuple[Briefing, list[str]]":
         from recall.upkeep.brief import brief
 
-        budget = arguments.whole_number("budget", budget)
-        briefing, warnings = brief(self._view(), budget, self._note_store(), with_preferences=self._is_owner)
-        return Brief.of(briefing, self.notices + warnings)
+        return brief(self._view(), budget, self._note_store(), with_preferences=self._is_owner)
 
     def handoff(
         self,

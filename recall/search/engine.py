@@ -7,6 +7,7 @@ from indexer.base.errors import MemError
 from indexer.entries import Entry
 from indexer.scoring import BOOST, Query, Scored, best_first
 from recall.brain.location import pause_notices
+from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence import has_receipts
@@ -34,8 +35,9 @@ def recall(view: View, request: Request) -> Found:
 def _answer(view: View, request: Request, kind: str) -> Found:
     search = _Search(view, request, kind)
     hits, withheld = search.weigh_evidence() if request.ranking == "evidence" else (search.label_only(), [])
-    if not hits and not withheld:
-        search.warnings += view.absent_types(request.types)
+    # Beside hits of another type, only a name that is none of the usual ones is likely to be a slip.
+    plausible = {*FILE_BY_TYPE, *(hit.type for hit in hits)} if hits or withheld else set()
+    search.warnings += view.absent_types([name for name in request.types if name not in plausible])
     return Found(
         query=request.query,
         scope=request.scope,

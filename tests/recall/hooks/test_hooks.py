@@ -102,6 +102,28 @@ def test_a_print_at_start_up_stays_out_of_the_answer(two):
     assert (silent.stdout, silent.stderr) == ("", "hello\n")
 
 
+def test_a_memory_above_the_repository_is_named_once_as_a_session_starts(project):
+    project.write("../.agents/memory/lessons.md", "### Webhook retries use jitter\n")
+    project.write("notes.txt", "")
+    project.commit()
+    context = hook(project, "session-start")
+    assert context.startswith("mem: The memory in ")
+    assert context.count("lies above this repository") == 1
+    assert "Recent commits" in context
+    assert hook(project, "prompt", prompt=PROMPT) == ""
+
+
+@pytest.mark.parametrize("event", ["prompt", "session-start"])
+def test_a_hook_loads_nothing_that_is_slow_to_import(two, event):
+    given, env = json.dumps({"prompt": PROMPT}), os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    two.run("index")
+    done = two.run("hook", event, stdin=given, env=env)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "jitter" in done.stdout
+    assert "recall.memory.hurried" in loaded
+    assert loaded.isdisjoint({"dataclasses", "pydantic", "typer", "numpy", "recall.search.engine"})
+
+
 def test_a_locked_index_is_not_waited_for(two):
     with locked(Project(two.root).index("memory").folder):
         assert "jitter" in hook(two, "prompt", prompt=PROMPT)

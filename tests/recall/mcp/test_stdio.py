@@ -80,7 +80,7 @@ def test_the_tools_and_their_hints(project):
         tools = (await client.list_tools()).tools
         schemas = {tool.name: tool.input_schema for tool in tools}
         assert {
-            name: " ".join(key + "*" * (key in schema.get("required", ())) for key in schema["properties"])
+            name: " ".join(f"{key}*" if key in schema.get("required", ()) else key for key in schema["properties"])
             for name, schema in schemas.items()
         } == TOOLS
         assert not any(word in json.dumps(schemas) for word in ("anyOf", "$ref"))

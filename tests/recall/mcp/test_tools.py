@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from recall.mcp.callers import Caller
+from recall.mcp.members import Members
 from recall.mcp.tools import call
+from recall.memory.guest import SharedEntries
 from recall.project.folders import state_folder
 from recall.project.root import Project
 from tests.support import FAIL, PASS
@@ -18,7 +20,7 @@ from tests.support import FAIL, PASS
 
 class Agent:
     def __init__(self, project):
-        self.caller = Caller(Project(project.root))
+        self.caller = Caller.owner(Project(project.root))
 
     def __call__(self, tool, **arguments):
         result = call(self.caller, tool, arguments)
@@ -208,6 +210,28 @@ def test_a_lone_string_is_one_item_even_in_brackets(project, agent, heading):
     project.write_lessons(f"### {heading}\nThey are missing.\n")
     agent("remember", type="lesson", title="Bundle them", supersedes=heading.replace("\ufffd", "\ud800"))
     assert agent("show", id=heading).startswith("[superseded] ")
+
+
+def test_a_type_that_no_entry_has_is_answered_with_those_that_exist(project, agent):
+    project.remember("Copy cached values")
+    warning = "warning: No entry has the type lessons. The types here: lesson.\n"
+    assert agent("recall", query="cached", types="lessons") == f"{warning}No hits among 1 entry."
+    assert agent("recall", query="cached", types=["lessons", "lesson"]).startswith(f"{warning}1 hit.")
+    assert agent("recall", query="cached", types=["pattern", "lesson"]).startswith("1 hit.")
+
+
+def test_a_fact_without_an_author_is_not_recorded_as_the_users(agent):
+    assert "(by agent)" in agent("fact_propose", room="installed", text="A fact", source="here", by=" ")
+
+
+def test_a_memory_above_the_repository_is_named_once_in_a_reply_but_not_to_a_guest(project):
+    project.write("../.agents/memory/lessons.md", "### Above\n")
+    project.commit()
+    host = Project.around(project.root)
+    guest = Caller.guest(SharedEntries(host), Members(host).add("one")[0])
+    for tool, arguments in (("recall", {"query": "above"}), ("outcomes", {}), ("show", {"id": "Above"})):
+        assert call(Caller.owner(host), tool, arguments).text.count("lies above this repository") == 1
+        assert "lies above" not in call(guest, tool, arguments).text
 
 
 def test_the_tools_are_described_without_loading_the_sdk():

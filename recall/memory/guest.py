@@ -1,0 +1,135 @@
+"""What a member of `mem serve` sees: the project's shared memory and their own notes, and nothing of the host's."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from indexer.base.errors import MemError
+from indexer.sources import is_within
+from recall.brain.location import PAUSED, brain_folder
+from recall.brain.notes import Notes
+from recall.entries.catalog import memory_files
+from recall.entries.remember import Remembered
+from recall.entries.shared_views import SharedViews
+from recall.entries.view import View, view_of_files
+from recall.memory import arguments
+from recall.memory.facts import Facts, ProposedFact
+from recall.memory.rooms import Posted, Rooms
+from recall.memory.served import ServedMemory
+from recall.memory.values import Brief
+from recall.project.folders import cache_folder, state_folder
+from recall.project.root import Project
+from recall.search import engine
+from recall.search.details import EntryDetails
+from recall.search.request import Request
+from recall.search.results import Found, Hit
+
+_AUTHOR = "Author"
+_AUTHOR_LINE = re.compile(rf"(?im)^[ \t>*+_-]*{_AUTHOR}[ \t*_]*:")
+_REST_OF_PATH = r"(?:[^\s'\"]*[^\s'\".,:;)])?"
+_ABSOLUTE_PATH = re.compile(rf"(?<![^\s'\"(])(?:/|[A-Za-z]:[/\\]|\\\\)(?=\S){_REST_OF_PATH}")
+_HIDDEN = "(a place on the server)"
+
+
+class SharedEntries:
+    """The entries that all of a server's guests see. A server has one, so that they share its index."""
+
+    def __init__(self, host: Project) -> None:
+        self.project = host.for_guests()
+        self.views = SharedViews(self._open_view)
+        self._host = host
+
+    def _open_view(self) -> View:
+        warnings: list[str] = []
+        files = memory_files(self.project, warnings)
+        # The host's brain may lie in the project, where a registered source can cover it.
+        brain = brain_folder(self._host)
+        if self.project.root in brain.parents:
+            files = [file for file in files if not is_within(file.path, str(brain))]
+            label = brain.relative_to(self.project.root).as_posix()
+            warnings = [warning for warning in warnings if not warning.startswith(f"{label}/")]
+        return view_of_files(self.project, "memory", files, warnings)
+
+
+class GuestMemory(ServedMemory):
+    """One guest's memory. All that they write bears their name, whatever they claim.
+
+    It narrows the methods that the MCP tools call. Before a tool for guests calls another, narrow that one here.
+    """
+
+    _is_owner = False
+
+    def __init__(self, shared: SharedEntries, name: str, notes_folder: Path) -> None:
+        super().__init__(shared.project.root)
+        self._project = shared.project
+        self._shared = shared
+        self._name = name
+        self._notes_folder = notes_folder
+
+    @property
+    def rooms(self) -> Rooms:
+        return _SignedRooms(self._project, self._note_store, self._name)
+
+    @property
+    def facts(self) -> Facts:
+        return _SignedFacts(self._project, self._name)
+
+    def recall(self, query: str, **options: Any) -> Found:
+        options["scope"] = "project"
+        found = super().recall(query, **options)
+        found.warnings = [warning for warning in found.warnings if warning != PAUSED]  # That is the host's pause.
+        return found
+
+    def recall_notes(self, query: str, *, type: Sequence[str], limit: int) -> list[Hit]:
+        """All that a guest has beyond the project. No index is used, so none can be shared."""
+        view = view_of_files(self._project, "notes", list(self._note_store().source_files([])), [], no_index=True)
+        request = Request(query, types=arguments.comma_separated("type", type), limit=limit, search="lexical")
+        return engine.recall(view, request).results
+
+    def show(self, entry: str, *, scope: str = "project") -> EntryDetails:
+        return super().show(entry, scope="project")
+
+    def add_entry(self, type: str, title: str, *, body: str = "", **options: Any) -> Remembered:
+        if any(map(_AUTHOR_LINE.match, body.splitlines())):
+            raise MemError(f"The body has an `{_AUTHOR}:` line, and authorship comes from your token.", "Take it out.")
+        options.update(fields={_AUTHOR: self._name}, to_brain=False)
+        return super().add_entry(type, title, body=body, **options)
+
+    def redact(self, message: str) -> str:
+        for folder in (state_folder(), cache_folder()):
+            message = re.sub(re.escape(str(folder)) + _REST_OF_PATH, _HIDDEN, message)
+        root = rf"(?<![^\s'\"(]){re.escape(str(self.root))}"
+        message = re.sub(rf"{root}(?![\w-])", "the project", re.sub(rf"{root}[/\\]", "", message))
+        message = re.sub(re.escape(str(Path.home() / "_")[:-1]), "/", message)  # It may hold a space.
+        return _ABSOLUTE_PATH.sub(_HIDDEN, message)
+
+    def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
+        return self._shared.views.current()
+
+    def _note_store(self) -> Notes:
+        return Notes(self._notes_folder)
+
+
+class _SignedRooms(Rooms):
+    def __init__(self, project: Project, notes: Callable[[], Notes], name: str) -> None:
+        super().__init__(project, notes)
+        self._name = name
+
+    def log(self, room: str, text: str, **options: Any) -> Posted:
+        options["by"] = self._name
+        return super().log(room, text, **options)
+
+    def join(self, room: str, **options: Any) -> Brief:
+        options["by"] = self._name
+        return super().join(room, **options)
+
+
+class _SignedFacts(Facts):
+    def __init__(self, project: Project, name: str) -> None:
+        super().__init__(project)
+        self._name = name
+
+    def propose(self, room: str, text: str, **options: Any) -> ProposedFact:
+        options["by"] = self._name
+        return super().propose(room, text, **options)
