@@ -70,6 +70,8 @@ def _values(lines: list[str]) -> dict[str, str]:
 def _unquoted(value: str) -> str:
     if len(value) < 2 or value[0] not in "\"'" or value[-1] != value[0]:
         return value
+    if value.count(value[0]) == 2 and "\\" not in value:  # With nothing escaped, the parser would only cost time.
+        return value[1:-1]
     # In "C:\temp\new", people mean no tab and no line end. So only a quote or a backslash can be escaped.
     escaped = re.sub(r'(\\["\\])|\\', lambda found: found[1] or "\\\\", value) if value[0] == '"' else value
     try:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
-from indexer.base.storage import write_new
+from indexer.base.storage import derived, write_new
 from indexer.base.text import one_line, well_formed
 from indexer.secrets import mask, refuse_secrets
+from indexer.sources import SourceFile
 from recall.entries.view import View
 from recall.project.root import MEMORY, Project
 from recall.project.times import timestamp, today
@@ -66,9 +68,9 @@ def last_handoff(view: View) -> Handoff | None:
     dated = [(day[1], f) for f in view.files if f.label.startswith(SESSIONS) and (day := _DATED.search(f.label))]
     latest_day = max((day for day, _ in dated), default="")
     candidates = []
-    for file in (file for day, file in dated if day == latest_day):
+    for slot, file in enumerate(file for day, file in dated if day == latest_day):
         try:
-            text = mask(file.text())
+            text = _masked_text(file, view.project.cache / f"handoff-{slot}")
         except (OSError, MemError):
             continue  # The view has warned of it.
         created = re.search(r"(?m)^created: (\S+)$", text)
@@ -77,6 +79,11 @@ def last_handoff(view: View) -> Handoff | None:
         return None
     _, _, label, text = max(candidates)
     return Handoff(label, _items_under(text, "open question"), _items_under(text, "next step"))
+
+
+def _masked_text(file: SourceFile, cache: Path) -> str:
+    """Cached, so that a hook need not load the decoder."""
+    return derived(Path(file.path), cache, file.label, lambda: mask(file.text()))
 
 
 def _items_under(text: str, heading: str) -> list[str]:

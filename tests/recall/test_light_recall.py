@@ -31,6 +31,7 @@ def test_nothing_heavy_is_loaded_when_nothing_changed(project, home, words):
     project.write(".agents/memory/context.md", "A billing service.\n")
     project.write("_bmad/core/config.yaml", "output_folder: '{project-root}/out'\n")
     project.write("_bmad/custom/bmad-party-mode.toml", "[workflow]\nparty_memory = true\n")
+    project.write(".agents/memory/sessions/2026-01-05-billing.md", "## Next steps\n- Ship it.\n")
     project.write("docs/hooks.md", '---\ntitle: "Webhook retries back off"\nstatus: accepted\n---\nUse jitter.\n')
     project.run("remember", "lesson", "Webhook retries are signed", "--global")
     entry = Memory(project.root).remember("lesson", "Webhook retries need a limit")
