@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import write_atomic
@@ -15,9 +15,6 @@ from recall.brain.location import pause_notices
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, open_view
 from recall.memory.core import Memory
-
-if TYPE_CHECKING:
-    from recall.code.removed import RemovedPath
 
 MAX_ENTRIES = 3
 CONSIDERED = 5  # How many of a prompt's best matches are put to the gate.
@@ -36,7 +33,7 @@ class RelevantEntry(NamedTuple):
     ref: str
     passage: str  # The part of its text that fits the prompt best.
     standing: str  # accepted-current or unverified
-    removed_paths: "list[RemovedPath]"  # What an unverified entry names, and git has since removed.
+    removed_paths: list[str]  # Each path that an unverified entry names and git has since removed, in words.
 
 
 class HurriedMemory(Memory):
@@ -110,7 +107,7 @@ def _best_by_evidence(view: View, passing: list[Scored]) -> list[RelevantEntry]:
             ref=scored.entry.title,
             passage=split_passages(scored.entry.text)[scored.passage],
             standing=standing.status,
-            removed_paths=[] if standing.eligible else removed.in_text(scored.entry.text),
+            removed_paths=[] if standing.eligible else [str(gone) for gone in removed.in_text(scored.entry.text)],
         )
         for scored, standing in shown[:MAX_ENTRIES]
     ]

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from recall.memory import arguments
 from recall.memory.base import MemoryBase
 from recall.memory.listing import Listing
-from recall.search.request import Request, check_scope
 
 if TYPE_CHECKING:
     from recall.search.details import EntryDetails
@@ -29,6 +28,7 @@ class Reading(MemoryBase):
     ) -> "Found":
         """The entries that best match `query`. The arguments are the flags of `mem recall`."""
         from recall.search import engine
+        from recall.search.request import Request
 
         request = Request(
             query=arguments.text("query", query),
@@ -56,6 +56,7 @@ class Reading(MemoryBase):
     def show(self, entry: str, *, scope: str = "project") -> "EntryDetails":
         """The entry with this id, this unique prefix of one, or this heading."""
         from recall.search.details import describe_entries
+        from recall.search.request import check_scope
 
         reference = arguments.text("entry", entry)
         check_scope(scope)
