@@ -1,5 +1,6 @@
 """`mem hook`, which must exit 0 whatever it is given. So it reads its own few arguments."""
 
+import atexit
 import json
 import os
 import signal
@@ -15,6 +16,7 @@ _MAX_INPUT = 16 * MIB
 
 
 def run_hook(words: list[str]) -> int:
+    atexit.register(os._exit, 0)  # The client waits while Python takes its modules apart, and nothing needs that.
     if hasattr(signal, "alarm"):  # Indexes survive being cut off at any point.
         signal.signal(signal.SIGALRM, lambda *_: os._exit(0))
         signal.alarm(_DEADLINE_SECONDS)
