@@ -9,6 +9,7 @@ from indexer.base.errors import MemError
 # Terminal controls, and the marks that reverse the direction of text.
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDE = ("utf-16", "utf-32")
+_ONE_BYTE = ("cp1252", "iso8859-1")
 
 
 class Decoded(NamedTuple):
@@ -34,6 +35,9 @@ def decode(data: bytes) -> Decoded:
         _refuse_two_encodings(data, encoding)
     if match is None or "\0" in (text := str(match)):
         raise MemError("It is binary, not text.", "Save it as UTF-8, or move it away.")
+    if encoding in _ONE_BYTE and not data.decode(errors="ignore").isascii():
+        # Mostly UTF-8, with a pasted byte or two. Ids rest on the titles, so the rest must read as it always has.
+        encoding, text = "utf-8", data.decode("utf-8-sig", errors="mem-windows-1252")
     if "\r" not in text:
         return Decoded(text, encoding, "\n")
     pairs = text.count("\r\n")

@@ -46,11 +46,9 @@ def test_short_text_and_code_need_no_mark(text, encoding):
 
 
 @pytest.mark.parametrize("pasted", ["索引", "“quoted”"])
-def test_a_mix_of_utf8_and_windows_1252_loses_no_byte(pasted):
-    data = pasted.encode() + " café".encode("cp1252")
-    decoded = decode(data)
-    assert decoded.text.endswith(" café")
-    assert decoded.encode(decoded.text) == data
+def test_windows_1252_pasted_into_utf8_spoils_neither(pasted):
+    assert decode(pasted.encode() + " café".encode("cp1252")) == (f"{pasted} café", "utf-8", "
+")
 
 
 @given(st.text(st.characters()))
