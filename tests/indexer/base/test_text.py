@@ -47,8 +47,7 @@ def test_short_text_and_code_need_no_mark(text, encoding):
 
 @pytest.mark.parametrize("pasted", ["索引", "“quoted”"])
 def test_windows_1252_pasted_into_utf8_spoils_neither(pasted):
-    assert decode(pasted.encode() + " café".encode("cp1252")) == (f"{pasted} café", "utf-8", "
-")
+    assert decode(pasted.encode() + " café".encode("cp1252")) == (f"{pasted} café", "utf-8", "\n")
 
 
 @given(st.text(st.characters()))
