@@ -8,15 +8,19 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from indexer.base.errors import describe
 from recall.evidence.kinds import RunStatus
+from recall.proving.cancelling import current_cancellation
 
 _KEPT_BYTES = 64 * 1024
+_MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024
+# It reads a process group's id, and kills the group when its input ends: that is, when `mem` is gone.
+_WATCHDOG = ["/bin/sh", "-c", 'read group || exit; read _; kill -s KILL -- "-$group"']
 _NO_SUCH_RUNNER = re.compile(r".{0,500}python[\w.]*: No module named [\w.]+")  # As after `python -m pytest`.
 _running: set[int] = set()
 
@@ -29,10 +33,24 @@ class Run(NamedTuple):
 
 
 def run_command(
-    command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None = None
+    command: Sequence[str],
+    folder: Path,
+    timeout: float,
+    variables: Mapping[str, str] | None = None,
+    transcript: Path | None = None,
 ) -> Run:
-    with _termination_as_interrupt():
-        return _run(command, folder, timeout, variables)
+    """`transcript` is a file for the whole of the output."""
+    current_cancellation().raise_if_cancelled()
+    with _termination_as_interrupt(), _watchdog() as watch:
+        return _run(command, folder, timeout, variables, transcript, watch)
+
+
+def last_of(output: bytes) -> str:
+    """As much as a run keeps."""
+    text = output[-_KEPT_BYTES:].decode(errors="replace")
+    if len(output) >= _KEPT_BYTES:  # The first line is cut short, and half a credential would escape masking.
+        return text.partition("\n")[2] or text.partition(" ")[2]
+    return text
 
 
 def stop_signals() -> list[int]:
@@ -47,7 +65,14 @@ def end_running_checks() -> None:
         _end_process_tree(process_id)
 
 
-def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mapping[str, str] | None) -> Run:
+def _run(
+    command: Sequence[str],
+    folder: Path,
+    timeout: float,
+    variables: Mapping[str, str] | None,
+    transcript: Path | None,
+    watch: Callable[[int], None],
+) -> Run:
     started = time.monotonic()
     try:
         process = subprocess.Popen(
@@ -65,9 +90,11 @@ def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mappin
     tail = bytearray()
     try:
         _running.add(process.pid)
-        reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
+        watch(process.pid)
+        reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail, transcript), daemon=True)
         reader.start()
-        exit_code = process.wait(timeout)
+        with current_cancellation().ending_with(lambda: _end_process_tree(process.pid)):
+            exit_code = process.wait(timeout)
         status = _status(exit_code)
     except subprocess.TimeoutExpired:
         exit_code, status = None, RunStatus.TIMED_OUT
@@ -76,9 +103,7 @@ def _run(command: Sequence[str], folder: Path, timeout: float, variables: Mappin
         _running.discard(process.pid)
         process.wait()
     reader.join(2)
-    output = bytes(tail).decode(errors="replace")
-    if len(tail) >= _KEPT_BYTES:  # The first line is cut short, and half a credential would escape masking.
-        output = output.partition("\n")[2] or output.partition(" ")[2]
+    output = last_of(bytes(tail))
     if status == RunStatus.FAILED and _NO_SUCH_RUNNER.fullmatch(output.strip()):
         status = RunStatus.NOT_STARTED
     return Run(status, exit_code, output, round((time.monotonic() - started) * 1000))
@@ -97,11 +122,35 @@ def _program(name: str, folder: Path) -> str:
     return shutil.which(name) or name  # On Windows this finds `npm.cmd`.
 
 
-def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:
-    with stream:
+def _keep_tail(stream: IO[bytes], tail: bytearray, transcript: Path | None) -> None:
+    with stream, open(transcript or os.devnull, "wb", buffering=0) as whole:
         while chunk := stream.read(_KEPT_BYTES):
             tail += chunk
             del tail[:-_KEPT_BYTES]
+            with suppress(OSError):  # On a full disk the report is cut short, but the check must not block.
+                if transcript and whole.tell() < _MAX_TRANSCRIPT_BYTES:
+                    whole.write(chunk)
+
+
+@contextmanager
+def _watchdog() -> Iterator[Callable[[int], None]]:
+    """A process that ends the check if `mem` is killed outright, when no handler of ours can run."""
+    if sys.platform == "win32":
+        yield lambda process_id: None
+        return
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(
+        _WATCHDOG, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0, start_new_session=True
+    ) as watchdog:
+
+        def watch(process_id: int) -> None:
+            assert watchdog.stdin
+            watchdog.stdin.write(b"%d\n" % process_id)
+
+        try:
+            yield watch
+        finally:
+            watchdog.kill()
 
 
 @contextmanager

@@ -1,0 +1,123 @@
+"""What a run of a check shows about some guards."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from recall.evidence.kinds import RunStatus
+from recall.project.wording import list_some
+from recall.proving.runner import Run
+from recall.proving.runners.cases import MISSING_PACKAGE, Case, Outcome
+
+_KILLED_IN_A_SHELL = (129, 130, 137, 143)  # 128 plus SIGHUP, SIGINT, SIGKILL or SIGTERM.
+_KILLED = re.compile(r"(?m)^make(\[\d+\])?: \*\*\* .*(Killed|Terminated|Error (137|143))$")
+_NO_TESTS = re.compile(
+    r"(?m)^(=* ?no tests ran in |Ran 0 tests in |running 0 tests$|No tests? (files )?found|# tests 0$"
+    r"|=* ?(\d+ (skipped|deselected|xfailed|warnings?),? )+in \d|test result: ok\. 0 passed)"
+    r"|\[no tests to run\]$|\[no test files\]$"
+)
+_SOME_TESTS = re.compile(r"(?m)\b[1-9]\d* (passed|failed|passing|failing)|^Ran [1-9]|^--- FAIL|^ok\s+\S+\s+\S+(\t.*)?$")
+_NOT_BUILT = re.compile(r"(?m)\d+ errors? during collection|\[(build|setup) failed\]$|^error: could not compile.*")
+
+
+class Result(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_RUN = "not-run"
+
+
+class Finding(NamedTuple):
+    result: Result
+    cause: str  # A sentence, unless it passed.
+    saw_tests: bool  # It rests on guards that are tests, and not merely on how the command ended.
+    failed: list[str]
+    passed: list[str]
+
+
+class CheckRun(NamedTuple):
+    command: list[str]  # As a person would type it.
+    run: Run
+    runner: str | None = None  # None for an unknown command.
+    cases: Sequence[Case] = ()
+    tests: frozenset[str] = frozenset()  # The guards that are expected to run.
+
+    def finding(self, guards: Sequence[str]) -> Finding:
+        """For all of the guards that the check was run with, or for some of them."""
+        if cause := _interruption(self.run):
+            return _not_run(cause)
+        if self.runner is None:
+            return _by_exit_status(self.run)
+        by_guard = {guard: [case for case in self.cases if case.is_in(guard)] for guard in guards}
+        tests = {guard: cases for guard, cases in by_guard.items() if cases or guard in self.tests}
+        relevant = [case for cases in tests.values() for case in cases] if tests else self.cases
+        failed, passed = _labels(relevant, Outcome.FAILED), _labels(relevant, Outcome.PASSED)
+        if failed:
+            return Finding(Result.FAILED, f"{list_some(failed)} failed.", bool(tests), failed, passed)
+        causes = (self._why_unproven(guard, cases) for guard, cases in tests.items())
+        if cause := next(filter(None, causes), "") if tests else self._why_unproven(None, self.cases):
+            return _not_run(cause)
+        if self.run.exit_code and not any(case.outcome in (Outcome.FAILED, Outcome.BROKEN) for case in self.cases):
+            return _not_run(f"No test failed, but the check ended with exit status {self.run.exit_code}.")
+        return Finding(Result.PASSED, "", bool(tests), [], passed)
+
+    def _why_unproven(self, guard: str | None, cases: Sequence[Case]) -> str:
+        around = [case for case in self.cases if guard and case.place.holds(guard)]
+        if broken := [case for case in [*cases, *around] if case.outcome == Outcome.BROKEN]:
+            return _could_not_run(broken[0])
+        if any(case.outcome == Outcome.PASSED for case in cases):
+            return ""
+        if cases or any(case.outcome == Outcome.SKIPPED for case in around):
+            subject = f"The guard {guard}" if guard else "Every test"
+            return f"{subject} was skipped, or is expected to fail."
+        absence = f"The guard {guard} did not run." if guard else "No tests ran."
+        if elsewhere := [case for case in self.cases if case.outcome == Outcome.BROKEN]:
+            return f"{absence} {_could_not_run(elsewhere[0])}"
+        if self.cases:
+            return absence
+        complaint = _complaint(self.run.output) if self.run.exit_code else ""
+        return f"{absence} {self.runner} said: {complaint}" if complaint else f"{absence} {self.runner} reported none."
+
+
+def _not_run(cause: str) -> Finding:
+    return Finding(Result.NOT_RUN, cause, False, [], [])
+
+
+def _labels(cases: Sequence[Case], outcome: Outcome) -> list[str]:
+    return list(dict.fromkeys(case.label for case in cases if case.outcome == outcome))
+
+
+def _could_not_run(case: Case) -> str:
+    return f"{case.label} could not run: {_sentence(case.detail or 'no reason was given')}"
+
+
+def _sentence(text: str) -> str:
+    return text.strip()[:300].rstrip(".") + "."
+
+
+def _complaint(output: str) -> str:
+    found = MISSING_PACKAGE.search(output) or re.search(r"(?im)^.{0,200}\berror\b.*", output)
+    return _sentence(found[0]) if found else ""
+
+
+def _interruption(run: Run) -> str:
+    if run.status == RunStatus.TIMED_OUT:
+        return "The check timed out."
+    if run.status == RunStatus.NOT_STARTED:
+        return "The check could not start."
+    code = run.exit_code or 0
+    if code < 0 or code in _KILLED_IN_A_SHELL or (code and _KILLED.search(run.output)):
+        return "The check was killed."
+    return ""
+
+
+def _by_exit_status(run: Run) -> Finding:
+    """An unknown command may still hide a runner, whose plainest signs are heeded."""
+    if not _SOME_TESTS.search(run.output):
+        if run.exit_code and (sign := MISSING_PACKAGE.search(run.output) or _NOT_BUILT.search(run.output)):
+            return _not_run(f"The check could not run its tests: {_sentence(sign[0])}")
+        if _NO_TESTS.search(run.output):
+            return _not_run("No tests ran.")
+    if run.exit_code:
+        return Finding(Result.FAILED, f"The check failed with exit status {run.exit_code}.", False, [], [])
+    return Finding(Result.PASSED, "", False, [], [])
