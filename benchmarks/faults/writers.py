@@ -98,7 +98,7 @@ class Receipts(Writer):
         rows = _rows(world, warnings, "outcomes")
         warnings += [f"{row['id']} is {row['reason']}" for row in rows if not row["eligible"]]
         records = Records(Project(world.project))
-        warnings += [problem for *_, problem in records.headings if problem]
+        warnings += records.index.problems.values()
         return [records.read(row["id"])["interpretation"] for row in rows]
 
 

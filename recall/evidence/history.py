@@ -1,60 +1,151 @@
-"""A receipt's history: the attempt that it began with, and every recheck since."""
+"""A receipt's history: the attempt that it began with, and every recheck since.
 
-from collections.abc import Iterable
-from typing import NamedTuple
+Steps are read from the newest back, and only as far as a question needs.
+"""
+
+import marshal
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NoReturn
 
 from indexer.base.data import Json
-from indexer.base.errors import MemError
+from indexer.base.errors import BusyError, MemError
 from indexer.entries import Entry
 from recall.code.checkout import Checkout, Drift
-from recall.evidence.kinds import Kind, RunStatus
-from recall.evidence.records import Records
+from recall.evidence.grades import Grade
+from recall.evidence.index import RecordIndex
+from recall.evidence.kinds import Kind, RunStatus, Section
+from recall.evidence.table import Row
+from recall.project.root import EVIDENCE
 
 
-class Step(NamedTuple):
-    kind: Kind
-    attempt: Json
-    text_hash: str  # Of the entry that it vouches for, or "" if it vouches for none.
-    drift: Drift
+class Step:
+    def __init__(self, index: RecordIndex, checkout: Checkout, receipt_id: str, row: Row) -> None:
+        """Raises `MemError` if a record that it rests on is damaged."""
+        self._index, self._checkout, self._receipt_id = index, checkout, receipt_id
+        self.record_id, (sequence, ts, kind, _, _, stored) = row
+        self.sequence: int = sequence
+        self.ts: str = ts
+        self.kind = Kind(kind)
+        details = marshal.loads(stored)
+        self.text_hash: str = details.get("textSha256", "")  # Of the entry that it vouches for, if any.
+        self.reaffirmed_by: str | None = details.get("reaffirmedBy")
+        self.as_recorded: bool = details.get("asRecorded", False)
+        self.attempt_id: str | None = None if "attempt" in details else details["attemptId"]  # In a file of its own.
+        self.attempt: Json = details.get("attempt") or self._separate_attempt(details)  # Without its output.
+        if self.text_hash and self.attempt["status"] != RunStatus.PASSED:
+            raise MemError("Its attempt did not pass.")
+        self.grade = Grade(details.get("grade") or (Grade.TESTED if self.attempt.get("sawTests") else Grade.CHECKED))
+
+    @cached_property
+    def drift(self) -> Drift:
+        return self._checkout.drift(self.attempt)
+
+    @cached_property
+    def sources(self) -> Json | None:
+        """The text of the entry, the scope and the guards, if it was recorded."""
+        from recall.evidence.files import read_record
+
+        record = read_record(self._index.folder, self.record_id)
+        own = (step for step in record.get("steps", ()) if step["receiptId"] == self._receipt_id)
+        sources: Json | None = (next(own) if record["kind"] == Kind.RECHECK else record).get("sources")
+        return sources
+
+    @property
+    def can_anchor(self) -> bool:
+        return self.kind == Kind.RECEIPT or bool(self.text_hash and self.reaffirmed_by and not self.as_recorded)
+
+    def _separate_attempt(self, details: Json) -> Json:
+        attempt_id = details["attemptId"]
+        if self.kind == Kind.RECEIPT:
+            accepting = self._index.confirmed_rows(Section.SUBJECT, f"{Kind.ACCEPTANCE} {attempt_id}")
+            if (details.get("acceptanceId"), None) not in accepting:
+                _refuse(self._index, details.get("acceptanceId", ""), "Its attempt was not accepted.")
+        if not (rows := self._index.confirmed_rows(Section.ATTEMPT, attempt_id)):
+            _refuse(self._index, attempt_id, f"{EVIDENCE}/{attempt_id}.json is not a record of the kind attempt.")
+        attempt: Json = marshal.loads(rows[0][1])
+        return attempt
 
 
-class History(NamedTuple):
-    steps: list[Step]  # Oldest first.
-    sequence: int
+class History:
+    def __init__(self, index: RecordIndex, checkout: Checkout, receipt_id: str) -> None:
+        """Raises `MemError` if the receipt or a refutation of it is damaged."""
+        self._index, self._checkout, self._receipt_id = index, checkout, receipt_id
+        rows = index.rows(Section.STEP, receipt_id)
+        if not index.confirm([record_id for record_id, step in rows if step[2] != Kind.RENEWAL]):
+            rows = index.rows(Section.STEP, receipt_id)
+        self._rows = sorted(rows, key=lambda row: (row[1][2] != Kind.RECEIPT, row[1][0], row[1][1], row[1][2]))
+        self._steps: dict[int, Step | None] = {}
+        if not rows or self._rows[0][1][2] != Kind.RECEIPT:
+            _refuse(index, receipt_id, f"{EVIDENCE}/{receipt_id}.json is not a record of the kind receipt.")
+        for position, (record_id, step) in enumerate(self._rows):
+            if step[2] == Kind.DAMAGED:
+                raise MemError(f"A refutation of it is damaged: {EVIDENCE}/{record_id}.json")
+            if step[2] != Kind.RENEWAL:
+                self._steps[position] = Step(index, checkout, receipt_id, self._rows[position])
 
-    @classmethod
-    def read(cls, records: Records, checkout: Checkout, receipt: Json, later_ids: Iterable[str]) -> "History":
-        if records.read(receipt["acceptanceId"], Kind.ACCEPTANCE)["attemptId"] != receipt["attemptId"]:
-            raise MemError("Its attempt was not accepted.")
-        later = sorted(map(records.read, later_ids), key=lambda record: (record["sequence"], record["ts"]))
-        steps = []
-        for record in [receipt, *later]:
-            vouches = record["kind"] in (Kind.RECEIPT, Kind.RENEWAL)
-            try:
-                attempt = records.read(record["attemptId"], Kind.ATTEMPT)
-                if vouches and attempt["status"] != RunStatus.PASSED:
-                    raise MemError("Its attempt did not pass.")
-            except MemError:
-                if record["kind"] == Kind.RENEWAL:
-                    continue  # It gives no boost, and the steps around it still count.
-                raise
-            text_hash = record["memory"]["textSha256"] if vouches else ""
-            steps.append(Step(Kind(record["kind"]), attempt, text_hash, checkout.drift(attempt)))
-        return cls(steps, later[-1]["sequence"] if later else 0)
+    @property
+    def steps(self) -> list[Step]:
+        """Oldest first."""
+        return list(self._newest_first())[::-1]
+
+    @property
+    def sequence(self) -> int:
+        sequence: int = self._rows[-1][1][0]
+        return sequence
+
+    @cached_property
+    def refutation(self) -> Step | None:
+        """The last run on exactly this state of the code decides."""
+        if all(step[2] != Kind.REFUTATION for _, step in self._rows):
+            return None
+        here = next((step for step in self._newest_first() if not step.drift.changed), None)
+        return here if here and here.kind == Kind.REFUTATION else None
 
     @property
     def is_refuted(self) -> bool:
-        """The last run on exactly this state of the code decides."""
-        here = [step for step in self.steps if not step.drift.changed]
-        return bool(here) and here[-1].kind == Kind.REFUTATION
+        return self.refutation is not None
 
     def basis(self, entry: Entry) -> Step:
         """The pass that is closest to how the entry, its guards and its scope are now."""
-        return min(
-            (step for step in reversed(self.steps) if step.text_hash),
-            key=lambda step: (
-                step.text_hash != entry.text_hash,
-                bool(step.drift.guards),
-                bool(step.drift.scope),
-            ),
-        )
+        passes = []
+        for step in self._newest_first():
+            if step.text_hash == entry.text_hash and not step.drift.changed:
+                return step
+            if step.text_hash:
+                passes.append(step)
+        return min(passes, key=lambda s: (s.text_hash != entry.text_hash, bool(s.drift.guards), bool(s.drift.scope)))
+
+    def anchor(self, entry: Entry | None = None) -> Step:
+        """The proof, or the latest step that a person reaffirmed. Its guards are the test as recorded.
+
+        With `entry`, one that vouches for the entry's present text comes before a later one that does not.
+        """
+        anchors = [step for step in self._newest_first() if step.can_anchor]
+        return next((step for step in anchors if entry and step.text_hash == entry.text_hash), anchors[0])
+
+    def _newest_first(self) -> Iterator[Step]:
+        for position in reversed(range(len(self._rows))):
+            if position not in self._steps:
+                self._steps[position] = self._renewal(self._rows[position])
+            if step := self._steps[position]:
+                yield step
+
+    def _renewal(self, row: Row) -> Step | None:
+        """A damaged one gives no boost, and the steps around it still count."""
+        if not self._index.is_sound(row[0]):
+            return None
+        try:
+            return Step(self._index, self._checkout, self._receipt_id, row)
+        except BusyError:
+            raise
+        except MemError:
+            return None
+
+
+def _refuse(index: RecordIndex, record_id: str, otherwise: str) -> NoReturn:
+    """Say why the index lacks a record: reading it gives the cause, unless it is sound and of the wrong kind."""
+    from recall.evidence.files import read_record
+
+    read_record(index.folder, record_id)
+    raise MemError(otherwise)

@@ -1,19 +1,22 @@
 """Eligibility: the one set of rules for every source of receipts, applied afresh in this checkout."""
 
 import os
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.base.errors import MemError
+from indexer.base.errors import BusyError, MemError
 from indexer.entries import Entry
 from recall.code.targets import clean_target, overlap, split_target
 from recall.entries.supersession import successors
 from recall.entries.view import View
+from recall.evidence.grades import Grade
 from recall.evidence.local import LOCAL, LocalReceipts
 from recall.evidence.verdicts import NEXUS, Reason, Receipt, ReceiptSource, Status, Verdict, unavailable
 from recall.stores.bmad.files import OUTCOMES
+
+if TYPE_CHECKING:
+    from recall.evidence.nexus_receipts import NexusReceipts
 
 
 class Standing(NamedTuple):
@@ -21,6 +24,9 @@ class Standing(NamedTuple):
 
     eligible: tuple[str, ...] = ()
     withheld: Verdict | None = None
+    grade: Grade | None = None  # The best of the eligible receipts'.
+    boost: float = 0.0
+    failing: tuple[Verdict, ...] = ()  # Of its receipts that are refuted, though another is eligible.
 
     @property
     def status(self) -> Status | Reason:
@@ -33,32 +39,46 @@ class Ledger:
     def __init__(self, view: View, context_scope: Sequence[str] = ()) -> None:
         self._corpus = view.corpus
         self._context_scope = [clean_target(target, "context scope") for target in context_scope]
-        self.local = LocalReceipts(view.project)
+        self.local = LocalReceipts(view.project, hurried=view.hurried)
         self.sources: dict[str, ReceiptSource] = {LOCAL: self.local}
+        self._nexus: NexusReceipts | None = None
         if os.path.lexists(view.project.root / OUTCOMES):
-            from recall.evidence.nexus_receipts import NexusReceipts
+            from recall.evidence import nexus_receipts
 
-            self.sources[NEXUS] = NexusReceipts(view.project)
-        self.receipts = {r.id: r for source in self.sources.values() for r in source.receipts}
-        self.warnings = [warning for source in self.sources.values() for warning in source.warnings]
-        self._superseded_by = {old: r.id for r in self.receipts.values() for old in r.supersedes}
+            self.sources[NEXUS] = self._nexus = nexus_receipts.NexusReceipts(view.project)
+        self._links = [links for source in self.sources.values() for links in source.links()]
+        self._superseded_by = {old: links.receipt_id for links in self._links for old in links.supersedes}
         self._entries_by_file: dict[str, list[Entry]] = {}
+        self._entries_by_id: dict[str, list[Entry]] = {}
         self._replaced_by: dict[tuple[str, int], list[str] | None] = {}
-        self._by_entry: dict[object, list[Receipt]] = defaultdict(list)
-        for receipt in self.receipts.values():
-            for key in receipt.entry_ids + receipt.body_hashes:
-                self._by_entry[key].append(receipt)
-            for line in receipt.lines:
-                self._by_entry[receipt.file, line].append(receipt)
+
+    @cached_property
+    def receipts(self) -> dict[str, Receipt]:
+        """All of them, by id. A question about a few entries or files has cheaper ways."""
+        return {receipt.id: receipt for source in self.sources.values() for receipt in source.receipts}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Ask last: a record that was damaged in place is noticed when its receipt is judged."""
+        return [warning for source in self.sources.values() for warning in source.warnings]
 
     def receipt(self, reference: str) -> Receipt:
         """The receipt with this id, or this unique prefix of one."""
-        prefix = reference.strip().lower()
-        found = [receipt for receipt in self.receipts.values() if prefix and receipt.id.startswith(prefix)]
+        found = self._starting_with(reference)
         if len(found) != 1:
             cause = f"{reference!r} fits {len(found)} receipts." if found else f"Unknown receipt {reference!r}."
             raise MemError(cause, "See their ids with: mem outcomes")
         return found[0]
+
+    def named(self, reference: str) -> list[Receipt]:
+        """The receipt with this id or prefix, or else the receipts of the entry with it that are not superseded."""
+        if not self._starting_with(reference) and reference.strip():
+            entries = self._corpus.with_id_prefix(reference.strip().lower())
+            if len({entry.id for entry in entries}) == 1:
+                if found := [r for r in self.receipts_of(entries[0]) if r.id not in self._superseded_by]:
+                    return found
+                raise MemError(f"The entry {entries[0].id} has no receipt.", f"Run: mem prove {entries[0].id}")
+        return [self.receipt(reference)]
 
     def links(self, supersedes: Sequence[str], contradicts: Sequence[str]) -> dict[str, list[str]]:
         """These two fields of a new receipt, from what the user typed."""
@@ -84,24 +104,54 @@ class Ledger:
         replaced = self._replaced_by[entry.file, entry.line] if entry else None
         return self._verdict(receipt, entry) if replaced is None else _replaced_verdict(replaced)
 
+    def verdicts(self, receipts: Sequence[Receipt]) -> list[Verdict]:
+        """Far quicker than `verdict` for each."""
+        self._look_up_entries([entry_id for receipt in receipts for entry_id in receipt.entry_ids])
+        self.look_up_successors([entry for receipt in receipts if (entry := self.entry_of(receipt))])
+        return [self.verdict(receipt) for receipt in receipts]
+
+    def receipts_at(self, files: Sequence[str]) -> list[Receipt]:
+        """Those whose scope or guards lie in one of these files, or are a folder above one."""
+        places = _with_folders(files)
+        return [receipt for source in self.sources.values() for receipt in source.at(places)]
+
     def receipts_about(self, files: Sequence[str]) -> list[Receipt]:
-        places = {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 2)}
-        return [r for r in self.receipts.values() if any(split_target(target)[0] in places for target in r.scope)]
+        """Like `receipts_at`, by their scope alone."""
+        places = _with_folders(files)
+        return [r for r in self.receipts_at(files) if any(split_target(target)[0] in places for target in r.scope)]
 
     def receipts_of(self, entry: Entry) -> list[Receipt]:
-        found = self._by_entry.get(entry.id, []) + self._by_entry.get((entry.file, entry.line), [])
+        found = self.local.naming(entry.id) + (self._nexus.of(entry) if self._nexus else [])
         if entry.body_hash:  # A renamed heading gives a hand-written entry a new id.
-            same_body = [r for r in self._by_entry.get(entry.body_hash, []) if r not in found]
-            found += [receipt for receipt in same_body if not self._corpus.find("id", receipt.entry_ids)]
-        return list(dict.fromkeys(found))
+            same_body = [r for r in self.local.naming(entry.body_hash) if r not in found]
+            found += [receipt for receipt in same_body if not self._entries_with(receipt.entry_ids)]
+        return found
 
     def entry_of(self, receipt: Receipt) -> Entry | None:
         if receipt.lines:
             found = [entry for entry in self._entries_in(receipt.file) if entry.line in receipt.lines]
         else:
-            found = self._corpus.find("id", receipt.entry_ids)
+            found = self._entries_with(receipt.entry_ids)
             found = found or self._corpus.find("body_hash", [body for body in receipt.body_hashes if body])
         return min(found, key=lambda e: (e.file != receipt.file, e.title != receipt.heading), default=None)
+
+    def _starting_with(self, reference: str) -> list[Receipt]:
+        prefix = reference.strip().lower()
+        ids = [*self.local.ids(), *(receipt.id for receipt in (self._nexus.receipts if self._nexus else ()))]
+        return [receipt for found in ids if prefix and found.startswith(prefix) and (receipt := self._get(found))]
+
+    def _get(self, receipt_id: str) -> Receipt | None:
+        return next((receipt for source in self.sources.values() if (receipt := source.get(receipt_id))), None)
+
+    def _entries_with(self, ids: Sequence[str]) -> list[Entry]:
+        self._look_up_entries(ids)
+        return [entry for entry_id in ids for entry in self._entries_by_id[entry_id]]
+
+    def _look_up_entries(self, ids: Sequence[str]) -> None:
+        if new := {entry_id for entry_id in ids if entry_id not in self._entries_by_id}:
+            self._entries_by_id |= {entry_id: [] for entry_id in new}
+            for entry in self._corpus.find("id", sorted(new)):
+                self._entries_by_id[entry.id].append(entry)
 
     def _entries_in(self, file: str) -> list[Entry]:
         if file not in self._entries_by_file:
@@ -113,14 +163,22 @@ class Ledger:
             return Standing(withheld=_replaced_verdict(replaced_by))
         judged = {receipt.id: self._verdict(receipt, entry) for receipt in self.receipts_of(entry)}
         eligible = tuple(receipt_id for receipt_id, verdict in judged.items() if verdict.reason is None)
-        if eligible or not judged:
-            return Standing(eligible)
+        if not judged:
+            return Standing()
+        if eligible:
+            grades = {judged[receipt_id].grade for receipt_id in eligible}
+            return Standing(
+                eligible,
+                grade=next(grade for grade in Grade if grade in grades),
+                boost=max(verdict.boost for verdict in judged.values()),
+                failing=tuple(verdict for verdict in judged.values() if verdict.reason is Reason.REFUTED),
+            )
         return Standing(withheld=next(v for reason in Reason for v in judged.values() if v.reason is reason))
 
     def _verdict(self, receipt: Receipt, entry: Entry | None) -> Verdict:
         if successor := self._superseded_by.get(receipt.id):
             return Verdict(Reason.SUPERSEDED, remedy=f"See the receipt {successor[:8]} in: mem outcomes")
-        for sibling in self.receipts_of(entry) if entry else [receipt]:
+        for sibling in self.receipts_of(entry) if entry and self._rivals else [receipt]:
             if rival := self._rivals.get(sibling.id):
                 remedy = f"Keep the true side: mem prove ENTRY --supersedes {sibling.id[:8]} (or {rival[:8]})"
                 return Verdict(Reason.CONTRADICTORY, remedy=remedy)
@@ -128,28 +186,35 @@ class Ledger:
             return Verdict(Reason.OUTSIDE_SCOPE, remedy="Widen --context-scope, or leave it out.")
         try:
             return self.sources[receipt.origin].judge(receipt, entry)
+        except BusyError:
+            raise
         except MemError as error:
             return unavailable(error.cause, remedy=error.remedy or "Restore it from git, or prove it again.")
 
     @cached_property
     def _rivals(self) -> dict[str, str]:
         rivals: dict[str, str] = {}
-        for receipt in self.receipts.values():
-            for other in receipt.contradicts:
-                if not self._is_retired(receipt.id) and not self._is_retired(other):
-                    rivals |= {receipt.id: other, other: receipt.id}
+        for receipt_id, _, contradicts in self._links:
+            for other in contradicts:
+                if not self._is_retired(receipt_id) and not self._is_retired(other):
+                    rivals |= {receipt_id: other, other: receipt_id}
         return rivals
 
     def _is_retired(self, receipt_id: str) -> bool:
         if receipt_id in self._superseded_by:
             return True
-        entry = self.entry_of(self.receipts[receipt_id]) if receipt_id in self.receipts else None
+        receipt = self._get(receipt_id)
+        entry = self.entry_of(receipt) if receipt else None
         return entry is not None and bool(successors(self._corpus, [entry]))
 
 
 def standing_without_receipts(view: View, entry: Entry) -> Standing:
     replaced_by = successors(view.corpus, [entry]).get(entry.id)
     return Standing() if replaced_by is None else Standing(withheld=_replaced_verdict(replaced_by))
+
+
+def _with_folders(files: Sequence[str]) -> set[str]:
+    return {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 2)}
 
 
 def _replaced_verdict(replaced_by: list[str]) -> Verdict:

@@ -1,53 +1,48 @@
 """Receipts of attempts that `mem` ran itself."""
 
-from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.entries import Entry
-from recall.evidence.kinds import Kind
-from recall.evidence.records import Records
-from recall.evidence.verdicts import Reason, Receipt, Verdict, unavailable
-from recall.project.root import EVIDENCE, Project
+from recall.evidence.index import RecordIndex
+from recall.evidence.kinds import Kind, Section
+from recall.evidence.verdicts import Links, Reason, Receipt, Verdict, unavailable
+from recall.project.root import Project
 
 if TYPE_CHECKING:
     from recall.code.checkout import Checkout
     from recall.evidence.history import History
+    from recall.evidence.records import Records
 
 LOCAL = "local"
 
 
 class LocalReceipts:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, *, hurried: bool = False) -> None:
         self._project = project
-        self.records = Records(project)
-        self.warnings: list[str] = []
-        self._rechecks: dict[str, list[str]] = defaultdict(list)
-        self._damaged_refutations: dict[str, str] = {}
-        receipts: dict[str, Receipt] = {}
-        reaffirmed = []
-        for record_id, kind, subject, facts, problem in self.records.headings:
-            if kind == Kind.DAMAGED:
-                self.warnings.append(f"{problem} It gives no boost. Restore it from git, or delete it.")
-                self._damaged_refutations[subject] = record_id
-            elif kind in (Kind.RENEWAL, Kind.REFUTATION, Kind.CLEARANCE):
-                self._rechecks[subject].append(record_id)
-            if facts is None:
-                continue
-            entry_id, file, heading, body, supersedes, contradicts, scope = facts
-            if kind == Kind.RENEWAL:
-                reaffirmed.append((subject, entry_id, body))
-            else:
-                receipts[record_id] = Receipt(
-                    record_id, LOCAL, file, heading, supersedes, contradicts, scope, (entry_id,), (body,)
-                )
-        for receipt_id, entry_id, body in reaffirmed:  # The entry may have been reworded since the receipt.
-            if (was := receipts.get(receipt_id)) and not (entry_id in was.entry_ids and body in was.body_hashes):
-                ids, bodies = (*was.entry_ids, entry_id), (*was.body_hashes, body)
-                receipts[receipt_id] = was._replace(entry_ids=ids, body_hashes=bodies)
-        self.receipts = list(receipts.values())
+        self.index = RecordIndex(project, hurried=hurried)
+        self._known: dict[str, Receipt | None] = {}
+        self._histories: dict[str, History] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Judging a receipt can add to them."""
+        problems = sorted(self.index.problems.values())
+        return [f"{problem} It gives no boost. Restore it from git, or delete it." for problem in problems]
+
+    @cached_property
+    def receipts(self) -> list[Receipt]:
+        return self._with_ids(self.ids())
+
+    @cached_property
+    def records(self) -> "Records":
+        from recall.evidence.records import Records
+
+        return Records(self._project)
 
     @cached_property
     def checkout(self) -> "Checkout":
@@ -55,15 +50,42 @@ class LocalReceipts:
 
         return Checkout(self._project)
 
+    def ids(self) -> list[str]:
+        return list(self.index.section(Section.RECEIPT))
+
+    def get(self, receipt_id: str) -> Receipt | None:
+        if receipt_id not in self._known:
+            self._known[receipt_id] = self._receipt(receipt_id)
+        return self._known[receipt_id]
+
+    def links(self) -> list[Links]:
+        return [Links(receipt_id, *links) for receipt_id, links in sorted(self.index.rows(Section.LINK, ""))]
+
+    def naming(self, key: str) -> list[Receipt]:
+        """Those for the entry with this id or body hash."""
+        return self._with_ids({receipt_id for _, receipt_id in self.index.rows(Section.ENTRY, key)})
+
+    def at(self, places: Iterable[str]) -> list[Receipt]:
+        return self._with_ids({found for place in places for _, found in self.index.rows(Section.PLACE, place)})
+
     def record(self, receipt: Receipt) -> Json:
         return self.records.read(receipt.id, Kind.RECEIPT)
 
     def history(self, receipt: Receipt) -> "History":
         from recall.evidence.history import History
 
-        if damaged := self._damaged_refutations.get(receipt.id):
-            raise MemError(f"A refutation of it is damaged: {EVIDENCE}/{damaged}.json")
-        return History.read(self.records, self.checkout, self.record(receipt), self._rechecks[receipt.id])
+        if receipt.id not in self._histories:
+            self._histories[receipt.id] = History(self.index, self.checkout, receipt.id)
+        return self._histories[receipt.id]
+
+    def checks(self) -> list[Json]:
+        """The stored check of every proof and renewal that is sound."""
+        self.index.confirm_all()
+        checks = []
+        for receipt in self.receipts:
+            with suppress(MemError):  # `mem outcomes` names damaged records.
+                checks += [step.attempt["check"] for step in self.history(receipt).steps if step.text_hash]
+        return checks
 
     def judge(self, receipt: Receipt, entry: Entry | None) -> Verdict:
         history = self.history(receipt)
@@ -72,11 +94,24 @@ class LocalReceipts:
         basis = history.basis(entry)
         changed = tuple(basis.drift.changed)
         recheck, reaffirm = f"mem recheck {receipt.id[:8]}", f"mem recheck --reaffirm {receipt.id[:8]}"
-        if history.is_refuted:
-            return Verdict(Reason.REFUTED, changed, recheck)
+        if refutation := history.refutation:
+            failed = tuple(refutation.attempt.get("failed") or refutation.attempt["guards"])
+            return Verdict(Reason.REFUTED, changed, recheck, grade=basis.grade, failed=failed)
         if basis.text_hash != entry.text_hash:
-            return Verdict(Reason.STALE_ENTRY, (entry.file,), reaffirm)
+            return Verdict(Reason.STALE_ENTRY, (entry.file,), reaffirm, grade=basis.grade)
         if changed:
             can_renew = basis.attempt["guards"] and not basis.drift.guards
-            return Verdict(Reason.STALE_SOURCE, changed, recheck if can_renew else reaffirm)
-        return Verdict()
+            return Verdict(Reason.STALE_SOURCE, changed, recheck if can_renew else reaffirm, grade=basis.grade)
+        return Verdict(grade=basis.grade, boost=basis.grade.boost)
+
+    def _with_ids(self, receipt_ids: Iterable[str]) -> list[Receipt]:
+        return [receipt for receipt_id in sorted(receipt_ids) if (receipt := self.get(receipt_id))]
+
+    def _receipt(self, receipt_id: str) -> Receipt | None:
+        if not (rows := self.index.confirmed_rows(Section.RECEIPT, receipt_id)):
+            return None
+        file, heading, supersedes, contradicts, scope, guards, *first = rows[0][1]
+        # The entry may have been reworded, and reaffirmed, since the receipt.
+        later = sorted({step[3:5] for _, step in self.index.rows(Section.STEP, receipt_id) if step[3]})
+        ids, bodies = zip(*dict.fromkeys([tuple(first), *later]), strict=True)
+        return Receipt(receipt_id, LOCAL, file, heading, supersedes, contradicts, scope, ids, bodies, guards=guards)

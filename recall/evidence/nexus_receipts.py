@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 
 from indexer.base.data import Json
@@ -10,8 +11,9 @@ from indexer.base.errors import MemError, describe
 from indexer.base.storage import derived, read_bytes, read_text
 from indexer.base.text import well_formed
 from indexer.entries import Entry
-from recall.evidence.records import salvage_ids
-from recall.evidence.verdicts import NEXUS, Reason, Receipt, Verdict, unavailable
+from recall.evidence.grades import NEXUS_BOOST, Grade
+from recall.evidence.salvage import salvage_ids
+from recall.evidence.verdicts import NEXUS, Links, Reason, Receipt, Verdict, unavailable
 from recall.project.root import Project
 from recall.project.shapes import fits
 from recall.stores.bmad.files import NOTES, OUTCOMES, records_in
@@ -38,6 +40,24 @@ class NexusReceipts:
         self._records: dict[str, Json] = {}
         self._sections: dict[str, dict[str, list[Section]]] = {}
         self.receipts = self._read_store()
+        self._by_id = {receipt.id: receipt for receipt in self.receipts}
+        self._by_line: dict[tuple[str, int], list[Receipt]] = defaultdict(list)
+        for receipt in self.receipts:
+            for line in receipt.lines:
+                self._by_line[receipt.file, line].append(receipt)
+
+    def get(self, receipt_id: str) -> Receipt | None:
+        return self._by_id.get(receipt_id)
+
+    def links(self) -> list[Links]:
+        return [Links(r.id, r.supersedes, r.contradicts) for r in self.receipts if r.supersedes or r.contradicts]
+
+    def of(self, entry: Entry) -> list[Receipt]:
+        return self._by_line.get((entry.file, entry.line), [])
+
+    def at(self, places: Iterable[str]) -> list[Receipt]:
+        wanted = set(places)
+        return [receipt for receipt in self.receipts if wanted.intersection(receipt.scope)]
 
     def record(self, receipt: Receipt) -> Json:
         if receipt.id not in self._records:
@@ -50,11 +70,13 @@ class NexusReceipts:
         try:
             section = self.section(receipt.file, receipt.heading)
             if section.text_hash() != record["memory"]["textSha256"]:
-                return Verdict(Reason.STALE_ENTRY, (receipt.file,), remedy)
+                return Verdict(Reason.STALE_ENTRY, (receipt.file,), remedy, grade=Grade.CHECKED)
             source = self.nexus.source(record["source"]["runId"], record["source"]["taskId"])
         except OutdatedError as error:
             return unavailable(error.cause, tuple(error.changed), remedy)
-        return Verdict() if source == record["source"] else Verdict(Reason.STALE_SOURCE, (), remedy)
+        if source != record["source"]:
+            return Verdict(Reason.STALE_SOURCE, (), remedy, grade=Grade.CHECKED)
+        return Verdict(grade=Grade.CHECKED, boost=NEXUS_BOOST)
 
     def section(self, file: str, heading: str) -> Section:
         if file not in NOTES:

@@ -2,15 +2,19 @@
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
+from recall.evidence.grades import Grade
 from recall.evidence.ledger import Ledger
 from recall.evidence.verdicts import Receipt, Verdict
+
+_BULKY = ("attempt", "sources")
 
 
 def outcomes(ledger: Ledger) -> list[Json]:
     """Each stored receipt, oldest first, followed by `eligible`, `reason` and what explains them."""
     return [
         {
-            **record,
+            **{key: value for key, value in record.items() if key not in _BULKY},
+            "grade": verdict.grade or record.get("grade", Grade.CHECKED),
             "eligible": verdict.reason is None,
             "reason": verdict.full_reason,
             "changed": list(verdict.changed),
@@ -22,7 +26,9 @@ def outcomes(ledger: Ledger) -> list[Json]:
 
 def judged_receipts(ledger: Ledger) -> list[tuple[Json, Verdict]]:
     """Each stored receipt with its verdict, oldest first."""
-    judged = [(_record(ledger, receipt), ledger.verdict(receipt)) for receipt in ledger.receipts.values()]
+    ledger.local.index.confirm_all()
+    receipts = list(ledger.receipts.values())
+    judged = zip([_record(ledger, receipt) for receipt in receipts], ledger.verdicts(receipts), strict=True)
     return sorted(judged, key=lambda pair: str(pair[0].get("ts", "")))
 
 

@@ -1,40 +1,23 @@
-"""Our evidence on disk: one immutable JSON file a record, named by its hash."""
+"""Our evidence: writing records, and finding them again."""
 
 import json
-import marshal
-import os
-import re
+from collections.abc import Sequence
 from functools import cached_property
 
-from indexer.base.data import Json, json_text, parse_object, pretty_json
-from indexer.base.errors import MemError, describe
-from indexer.base.storage import (
-    MIB,
-    is_settled,
-    load_cached,
-    read_bytes,
-    save_cached,
-    signatures_in,
-    write_atomic,
-)
-from indexer.base.text import well_formed
-from indexer.entries import digest
-from recall.evidence.kinds import Kind
-from recall.evidence.shapes import check_shape
+from indexer.base.data import Json, pretty_json
+from indexer.base.errors import MemError
+from indexer.base.storage import write_atomic
+from recall.evidence.files import MAX_RECORD_BYTES, read_record, record_hash, record_name, with_id
+from recall.evidence.index import RecordIndex
+from recall.evidence.kinds import Kind, Section
+from recall.evidence.rechecks import NewStep, packed, recheck_text
+from recall.evidence.shapes import VERSION, check_shape
 from recall.project.root import EVIDENCE, Project
-from recall.project.shapes import check_version
 from recall.project.times import timestamp
 
-VERSION = 1
-MAX_RECORD_BYTES = 16 * MIB
-_CACHE_VERSION = 3
+__all__ = ["NewStep", "Records"]
 
-# These are plain tuples of plain strings, since marshal can store neither a named tuple nor an enum's member.
-# What a receipt says: its entry's id, file, heading and body hash, then `supersedes`, `contradicts` and `scope`.
-Facts = tuple[str, str, str, str, tuple[str, ...], tuple[str, ...], tuple[str, ...]]
-# What the ledger needs of every record: its id, kind and subject, its facts, and the problem if it is damaged.
-# The subject is the task of an attempt, the attempt of an acceptance or a receipt, and otherwise the receipt.
-Heading = tuple[str, str, str, Facts | None, str]
+_SEPARATE_FILES = 1  # The format in which an attempt, its acceptance and its receipt are a file each.
 
 
 class Records:
@@ -42,109 +25,72 @@ class Records:
         self.project = project
         self.folder = project.path(EVIDENCE)
 
+    @cached_property
+    def index(self) -> RecordIndex:
+        return RecordIndex(self.project)
+
     def write(self, kind: Kind, fields: Json) -> Json:
-        record = {"schemaVersion": VERSION, "kind": kind, "ts": timestamp(), **fields}
-        record = {"id": _hash(record), **record}
-        write_atomic(self.folder / f"{record['id']}.json", pretty_json(record).encode())
-        vars(self).pop("headings", None)
-        return record
+        """A record that holds no other."""
+        return self._store({"schemaVersion": _SEPARATE_FILES, "kind": kind, "ts": timestamp(), **fields})
+
+    def write_receipt(self, fields: Json, attempt_fields: Json) -> Json:
+        """A whole proof in one file. Its attempt and its acceptance get their ids here."""
+        head = {"schemaVersion": VERSION, "kind": Kind.RECEIPT, "ts": timestamp()}
+        task = {key: (fields | attempt_fields)[key] for key in ("runId", "taskId")}
+        earlier = self.about(Kind.ATTEMPT, f"{task['runId']}/{task['taskId']}")
+        sequence = max((attempt["sequence"] for attempt in earlier), default=0) + 1
+        attempt = with_id(head | {"kind": Kind.ATTEMPT, **task, "sequence": sequence} | attempt_fields)
+        ids = {"attemptId": attempt["id"], "acceptanceId": _acceptance_of(attempt)["id"]}
+        # What a damaged file must still tell comes first, where a cut is least likely to take it.
+        first = {key: fields[key] for key in ("memory", "supersedes", "contradicts")}
+        return self._store(head | first | task | ids | fields | {"attempt": attempt})
+
+    def write_recheck(self, steps: Sequence[NewStep]) -> Json:
+        return self.write_steps([step.fields() for step in steps], timestamp())
+
+    def write_steps(self, steps: Sequence[Json], ts: str) -> Json:
+        return self._store({"schemaVersion": VERSION, "kind": Kind.RECHECK, "ts": ts, **packed(steps)})
 
     def read(self, record_id: str, kind: Kind | None = None) -> Json:
-        name = f"{EVIDENCE}/{record_id}.json"
-        record = parse_object(self._text(record_id), name)
-        check_version(record.get("schemaVersion"), VERSION, name)
-        if record.get("id") != record_id or _hash(record) != record_id:
-            raise MemError(f"{name} no longer matches its hash.")
-        if kind and record.get("kind") != kind:
-            raise MemError(f"{name} is not a record of the kind {kind}.")
-        check_shape(record, name)
+        record = read_record(self.folder, record_id)
+        if kind and record["kind"] != kind:
+            raise MemError(f"{record_name(record_id)} is not a record of the kind {kind}.")
         return record
 
+    def ids(self) -> list[str]:
+        return sorted(self.index.section(Section.FILE))
+
     def about(self, kind: Kind, subject: str) -> list[Json]:
-        """The sound records of one kind on one subject."""
-        return [self.read(row[0]) for row in self.headings if row[2] == subject and row[1] == kind]
+        """The sound attempts at the task `RUN/TASK`, or the acceptances or receipts of the attempt with this id."""
+        rows = self.index.confirmed_rows(Section.SUBJECT, f"{kind} {subject}")
+        return [_part(self.read(record_id), kind) for record_id, _ in sorted(rows)]
 
-    @cached_property
-    def headings(self) -> list[Heading]:
-        """One for each file. They are cached, so a record is read, and its hash checked, only when it matters."""
-        try:
-            signatures = signatures_in(self.folder, ".json")
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        cache = self.project.cache / "evidence"
-        cached: tuple[bytes, list[Heading]] = load_cached(cache, _CACHE_VERSION) or (_packed({}), [])
-        packed, headings = cached
-        if packed == _packed(signatures):  # Packing takes a fraction of the time of unpacking.
-            return headings
-        unchanged = {name for name, signed in marshal.loads(packed).items() if signatures.get(name) == signed}
-        settled = {name: signed if is_settled(signed) else None for name, signed in signatures.items()}
-        known = {name: row for row in headings if (name := f"{row[0]}.json") in unchanged}
-        headings = [known.get(name) or self._heading(name.removesuffix(".json")) for name in sorted(signatures)]
-        save_cached(cache, _CACHE_VERSION, (_packed(settled), headings))
-        return headings
+    def damaged_attempts(self, task: str) -> list[str]:
+        """What is wrong with each damaged attempt at the task `RUN/TASK`."""
+        self.index.confirmed_rows(Section.SUBJECT, f"{Kind.ATTEMPT} {task}")
+        rows = self.index.rows(Section.SUBJECT, f"{Kind.DAMAGED} {task}")
+        return [self.index.problems[record_id] for record_id, _ in rows]
 
-    def _text(self, record_id: str) -> str:
-        name = f"{EVIDENCE}/{record_id}.json"
-        try:
-            if not re.fullmatch(r"[0-9a-f]{64}", record_id):
-                raise MemError("Its name is not a hash.")
-            path = f"{self.folder}/{record_id}.json"
-            if os.path.islink(path):
-                raise MemError("It is a link.")
-            return json_text(read_bytes(path, MAX_RECORD_BYTES))
-        except (OSError, MemError) as error:
-            raise MemError(f"{name} cannot be read: {describe(error)}") from error
-
-    def _heading(self, record_id: str) -> Heading:
-        try:
-            record = self.read(record_id)
-        except MemError as error:
-            return record_id, Kind.DAMAGED.value, *self._salvage(record_id), error.cause
-        kind = record["kind"]
-        if kind == Kind.ATTEMPT:
-            return record_id, kind, f"{record['runId']}/{record['taskId']}", None, ""
-        subject = record["attemptId" if kind in (Kind.ACCEPTANCE, Kind.RECEIPT) else "receiptId"]
-        return record_id, kind, subject, _receipt_facts(record) if kind in (Kind.RECEIPT, Kind.RENEWAL) else None, ""
-
-    def _salvage(self, record_id: str) -> tuple[str, Facts | None]:
-        """Its task, the receipt that it refuted, or its facts as a receipt: damage must set no entry free."""
-        try:
-            text = self._text(record_id)
-        except MemError:
-            return "", None
-        if f'"{Kind.ATTEMPT}"' in text and (
-            task := re.search(r'"runId":\s*"([^"\n]*+)",\s*"taskId":\s*"([^"\n]*+)"', text)
-        ):
-            return f"{task[1]}/{task[2]}", None
-        if about := re.search(r'"receiptId":\s*"([0-9a-f]{64})"', text):
-            return about[1] if f'"{Kind.REFUTATION}"' in text else "", None
-        entry = re.search(r'"entryId":\s*"([0-9a-f]{12})"', text)
-        links = salvage_ids(text, "supersedes"), salvage_ids(text, "contradicts")
-        return "", (entry[1], "", "", "", *links, ()) if entry else None
+    def _store(self, fields: Json) -> Json:
+        record: Json = json.loads(json.dumps({"id": record_hash(fields), **fields}))  # As it will be read.
+        check_shape(record, "The new record")
+        data = (recheck_text(record) if record["kind"] == Kind.RECHECK else pretty_json(record)).encode()
+        if len(data) > MAX_RECORD_BYTES:
+            cause = f"The record would pass the limit of {MAX_RECORD_BYTES:,} bytes."
+            raise MemError(cause, "Name fewer receipts, or a narrower scope.")
+        write_atomic(self.folder / f"{record['id']}.json", data)
+        vars(self).pop("index", None)
+        return record
 
 
-def salvage_ids(text: str, key: str) -> tuple[str, ...]:
-    """The receipt ids listed under `key` in JSON that may not parse."""
-    listed = re.search(rf'"{key}":\s*\[([^\]]*)', text)
-    return tuple(re.findall(r"[0-9a-f]{64}", listed[1])) if listed else ()
+def _part(record: Json, kind: Kind) -> Json:
+    """The record itself, or else the attempt or the acceptance that this proof holds."""
+    if record["kind"] == kind:
+        return record
+    attempt: Json = record["attempt"]
+    return attempt if kind == Kind.ATTEMPT else _acceptance_of(attempt)
 
 
-def _packed(signatures: Json) -> bytes:
-    return marshal.dumps(signatures, 2)  # Later versions of marshal depend on object identity.
-
-
-def _receipt_facts(record: Json) -> Facts:
-    # The index takes no lone surrogate.
-    entry_id, file, heading, body = (
-        well_formed(record["memory"][key]) for key in ("entryId", "file", "heading", "bodySha256")
-    )
-    if record["kind"] == Kind.RENEWAL:
-        return entry_id, file, heading, body, (), (), ()
-    supersedes, contradicts, scope = (tuple(record[key]) for key in ("supersedes", "contradicts", "scope"))
-    return entry_id, file, heading, body, supersedes, contradicts, scope
-
-
-def _hash(record: Json) -> str:
-    """Of the content, not the bytes, so that a checkout's line ends and a formatter change nothing."""
-    content = {key: value for key, value in record.items() if key != "id"}
-    return digest(json.dumps(content, sort_keys=True, separators=(",", ":")))
+def _acceptance_of(attempt: Json) -> Json:
+    task = {key: attempt[key] for key in ("ts", "runId", "taskId")}
+    return with_id({"schemaVersion": VERSION, "kind": Kind.ACCEPTANCE, **task, "attemptId": attempt["id"]})

@@ -1,10 +1,12 @@
 """What a source of receipts tells the ledger."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from indexer.base.data import Json
 from indexer.entries import Entry
+from recall.evidence.grades import Grade
 
 NEXUS = "nexus"  # The origin of BMAD+'s receipts.
 
@@ -40,6 +42,13 @@ class Receipt(NamedTuple):
     entry_ids: tuple[str, ...] = ()
     body_hashes: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()
+    guards: tuple[str, ...] = ()
+
+
+class Links(NamedTuple):
+    receipt_id: str
+    supersedes: tuple[str, ...]
+    contradicts: tuple[str, ...]
 
 
 class Verdict(NamedTuple):
@@ -47,6 +56,9 @@ class Verdict(NamedTuple):
     changed: tuple[str, ...] = ()
     remedy: str = ""
     detail: str = ""  # What exactly is unavailable.
+    grade: Grade | None = None  # None if the receipt could not be judged by its own records.
+    boost: float = 0.0  # Only an eligible receipt has one.
+    failed: tuple[str, ...] = ()  # The guards that refuted it.
 
     @property
     def full_reason(self) -> str | None:
@@ -55,8 +67,19 @@ class Verdict(NamedTuple):
 
 
 class ReceiptSource(Protocol):
-    receipts: list[Receipt]
-    warnings: list[str]
+    @property
+    def receipts(self) -> list[Receipt]: ...
+
+    @property
+    def warnings(self) -> list[str]: ...
+
+    def get(self, receipt_id: str) -> Receipt | None: ...
+
+    def links(self) -> list[Links]:
+        """Of every receipt that supersedes or contradicts another."""
+
+    def at(self, places: Iterable[str]) -> list[Receipt]:
+        """Those with one of these files or folders in their scope or among their guards."""
 
     def record(self, receipt: Receipt) -> Json:
         """The stored receipt. Raises `MemError` if it is damaged."""

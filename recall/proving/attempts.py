@@ -103,9 +103,8 @@ def last_attempt(records: Records, run_id: str, task_id: str) -> Json | None:
 
 def sound_attempt(project: Project, records: Records, run_id: str, task_id: str) -> Json:
     """The task's last attempt, if it passed and is still current."""
-    for _, kind, subject, _, problem in records.headings:
-        if kind == Kind.DAMAGED and subject == f"{run_id}/{task_id}":
-            raise MemError(f"An attempt at {task_id} is damaged: {problem}", "Restore it from git, or delete it.")
+    if problems := records.damaged_attempts(f"{run_id}/{task_id}"):
+        raise MemError(f"An attempt at {task_id} is damaged: {problems[0]}", "Restore it from git, or delete it.")
     attempt = last_attempt(records, run_id, task_id)
     again = f"Run: mem verify {task_id} --scope PATH -- COMMAND"
     if attempt is None:

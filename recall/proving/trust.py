@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from indexer.base.errors import MemError
-from recall.evidence.kinds import Kind
-from recall.evidence.records import Records
+from recall.evidence.local import LocalReceipts
 from recall.project.folders import state_folder
 from recall.project.root import Project
 from recall.project.state import editing_state, read_state
@@ -75,15 +74,8 @@ def current_check(recorded: Check, named: dict[str, Check]) -> Check:
 def known_checks(project: Project) -> list[Check]:
     """Every check that `prove --check` or `recheck` could be asked to run."""
     named = named_checks(project)
-    checks = list(named.values())
-    records = Records(project)
-    for record_id, kind, *_ in records.headings:
-        try:
-            if kind in (Kind.RECEIPT, Kind.RENEWAL):
-                attempt = records.read(records.read(record_id)["attemptId"], Kind.ATTEMPT)
-                checks.append(current_check(Check.from_stored(attempt["check"]), named))
-        except MemError:
-            continue  # `mem outcomes` names damaged records.
+    recorded = [current_check(Check.from_stored(stored), named) for stored in LocalReceipts(project).checks()]
+    checks = [*named.values(), *recorded]
     return list({check.identity: check for check in reversed(checks)}.values())[::-1]
 
 

@@ -102,7 +102,6 @@ class _Search:
         from recall.evidence.ledger import Ledger, standing_without_receipts
 
         ledger = Ledger(self._view, self._request.context_scope)
-        self.warnings += ledger.warnings
         hits: list[Hit] = []
         withheld: list[Withheld] = []
         for seen, (view, scored) in enumerate(self._ranked(ledger.look_up_successors)):
@@ -118,6 +117,7 @@ class _Search:
                 hits = sorted(hits, key=lambda hit: -hit.score)[: self._request.limit]
             elif not is_full:
                 withheld.append(to_withheld(scored.entry, *standing.withheld))
+        self.warnings += ledger.warnings
         self._note_removed_paths(hits)
         return hits, withheld
 

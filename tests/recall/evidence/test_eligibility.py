@@ -319,10 +319,10 @@ def test_renaming_the_title_of_a_decision_record_does_not_free_it(project, entry
 
 
 def test_a_record_that_was_only_just_written_can_go_again(project, monkeypatch):
-    monkeypatch.setattr("recall.evidence.records.is_settled", lambda _: False)
+    monkeypatch.setattr("recall.evidence.index.is_settled", lambda _: False)
     record = Records(Project(project.root)).write("acceptance", {"attemptId": "0" * 64})
-    assert len(Records(Project(project.root)).headings) == 1
+    assert len(Records(Project(project.root)).ids()) == 1
 
     (project.root / f".agents/memory/evidence/{record['id']}.json").unlink()
 
-    assert Records(Project(project.root)).headings == []
+    assert Records(Project(project.root)).ids() == []
