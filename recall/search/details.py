@@ -45,7 +45,7 @@ def describe_entries(view: View, entries: Sequence[Entry]) -> tuple[list[EntryDe
             standing=standing.status,
             by=author_of(entry),
             evidence=to_evidence(standing.eligible),
-            withheld=to_withheld(entry, *standing.withheld) if standing.withheld else None,
+            withheld=to_withheld(entry, standing.withheld) if standing.withheld else None,
         )
         for entry, standing in zip(entries, ledger.standings(entries), strict=True)
     ]

@@ -116,7 +116,7 @@ class _Search:
                 hits.append(self._hit(view, scored, standing.eligible))
                 hits = sorted(hits, key=lambda hit: -hit.score)[: self._request.limit]
             elif not is_full:
-                withheld.append(to_withheld(scored.entry, *standing.withheld))
+                withheld.append(to_withheld(scored.entry, standing.withheld))
         self.warnings += ledger.warnings
         self._note_removed_paths(hits)
         return hits, withheld

@@ -1,12 +1,15 @@
 """Scored entries as results."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from indexer.entries import Entry
 from indexer.passages import split_passages
 from indexer.scoring import BOOST, Scored
 from recall.search.results import Evidence, Hit, Withheld
+
+if TYPE_CHECKING:
+    from recall.evidence.verdicts import Verdict
 
 LONG_ENTRY = 4000
 
@@ -53,15 +56,15 @@ def to_evidence(eligible: tuple[str, ...]) -> Evidence:
     )
 
 
-def to_withheld(entry: Entry, reason: str | None, changed: tuple[str, ...], remedy: str, detail: str = "") -> Withheld:
+def to_withheld(entry: Entry, verdict: "Verdict") -> Withheld:
     return Withheld(
         id=entry.id,
         ref=entry.title,
         source_file=entry.file,
         line=entry.line,
-        reason=f"{reason}: {detail}" if detail else str(reason),
-        changed=list(changed),
-        remedy=remedy,
+        reason=str(verdict.full_reason),
+        changed=list(verdict.changed),
+        remedy=verdict.remedy,
     )
 
 

@@ -180,7 +180,12 @@ def test_receipts_run_nothing_and_look_at_nothing_outside(clone, outside):
     link(clone, "docs", outside.root)
     clone.json("prove", "0123456789ab", "--scope", "src/cache", "--guard", "checks/banned.txt", "--", *PASS)
     records = Records(Project(clone.root))
-    sound = {kind: records.read(record_id) for record_id, kind, *_ in records.headings}
+    (proof,) = (record for record in map(records.read, records.ids()) if record["kind"] == "receipt")
+    sound = {
+        "receipt": {key: value for key, value in proof.items() if key != "attempt"},
+        "attempt": records.about("attempt", f"local/{proof['taskId']}")[0],
+        "acceptance": records.about("acceptance", proof["attemptId"])[0],
+    }
 
     def forge(kind, **changes):
         return records.write(kind, {key: value for key, value in sound[kind].items() if key != "id"} | changes)["id"]
