@@ -7,8 +7,9 @@ from typing import NamedTuple
 from indexer.base.errors import MemError
 from indexer.base.storage import read_bytes
 from recall.code.checkout import Checkout
+from recall.code.edits import Change, Edit, edits_of
 from recall.code.hashes import content_digest
-from recall.code.symbols.cache import MAX_SOURCE_BYTES, Outline
+from recall.code.symbols.cache import MAX_SOURCE_BYTES, Outline, Outlines
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN, clean_target, is_test_file, is_test_name, join_target, split_target
 from recall.project.git import git, git_bytes
@@ -24,72 +25,52 @@ _INCIDENTAL = re.compile(
 )
 
 
-class _Change(NamedTuple):
+class _Targets(NamedTuple):
     targets: list[str]
     essential: list[str]  # Leaving out docstrings that only people read, and tests that were only removed.
 
 
-def targets_of_change(project: Project, since: str | None = None) -> tuple[list[str], list[str]]:
-    """The scope and the guards: changed source symbols, and changed tests."""
-    base = _base_commit(project, since)
-    checkout = Checkout(project)
-    source, tests = _Change([], []), _Change([], [])
-    for path in ChangedFiles(project, base).paths():
-        before = git_bytes(project.root, "cat-file", "blob", f"{base}:./{path}") if base else None
-        is_test = is_test_file(path) or bool(_TEST_PLACE.search(path))
-        change = _change_to(checkout, path, before, is_test)
-        for targets, in_source, in_tests in zip(change, source, tests, strict=True):
+def is_test_path(path: str) -> bool:
+    """Tests, with their fixtures and data."""
+    return is_test_file(path) or bool(_TEST_PLACE.search(path))
+
+
+def targets_of_change(project: Project, change: Change | None) -> tuple[list[str], list[str]]:
+    """The scope and the guards: changed source symbols, and changed tests. Either may be empty."""
+    outlines = Checkout(project).outlines
+    source, tests = _Targets([], []), _Targets([], [])
+    for edit in edits_of(project, change):
+        is_test = is_test_path(edit.path)
+        for targets, in_source, in_tests in zip(_targets_of(outlines, edit, is_test), source, tests, strict=True):
             for target in targets:
                 (in_tests if is_test or _INLINE_TESTS.search(target) else in_source).append(target)
     scope = _without_incidentals(source.essential)
     if not any(language_of(split_target(target)[0]) for target in scope):
         scope = _without_incidentals(source.targets) or source.targets
     has_test = any(is_test_name(split_target(target)[1]) for target in tests.essential)
-    guards = tests.essential if has_test else tests.targets
-    if not scope:
-        period = f"since {since}" if since else "since the last commit"
-        raise MemError(
-            f"No {'code but tests' if guards else 'code'} has changed {period}, so there is no scope to take.",
-            "Name one with --scope, or look further back with --since HEAD~1.",
-        )
-    return scope, guards
-
-
-def _base_commit(project: Project, since: str | None) -> str | None:
-    if git(project.root, "rev-parse", "--git-dir") is None:
-        raise MemError("There is no scope, and no git history to take one from.", "Name one with --scope.")
-    commit = git(project.root, "rev-parse", "--verify", "-q", "--end-of-options", f"{since or 'HEAD'}^{{commit}}")
-    if commit is None and since:
-        raise MemError(f"git knows no commit called {since!r}.", "Give a branch, a tag or HEAD~1.")
-    # From where this branch left `since`, so that what others added there is not taken for our change.
-    return commit and (git(project.root, "merge-base", commit.strip(), "HEAD") or commit).strip()
+    return scope, tests.essential if has_test else tests.targets
 
 
 def _without_incidentals(targets: list[str]) -> list[str]:
     return [target for target in targets if not _INCIDENTAL.search(split_target(target)[0])]
 
 
-def _change_to(checkout: Checkout, path: str, before: bytes | None, is_test: bool) -> _Change:
-    if os.path.islink(checkout.project.root / path):
-        return _Change([], [])
-    now = checkout.hashes([path]).get(path)
-    if now is None or (before is not None and content_digest(before) == now):
-        return _Change([], [])
-    outlines = checkout.outlines
-    try:
-        old, new = outlines.of_content(path, before or b""), outlines.of(path)
-        after = read_bytes(checkout.project.path(path), MAX_SOURCE_BYTES) if new else b""
-    except (OSError, MemError):
-        old = new = {}
+def _targets_of(outlines: Outlines, edit: Edit, is_test: bool) -> _Targets:
+    if edit.after is None or edit.after.is_link:
+        return _Targets([], [])
+    path, before, after = edit.path, edit.before.data if edit.before else b"", edit.after.data
+    if max(len(before), len(after)) > MAX_SOURCE_BYTES:
+        return _Targets([path], [path])
+    old, new = outlines.of_content(path, before), outlines.of_content(path, after)
     if not new or not old:
-        return _Change([path], [path])
+        return _Targets([path], [path])
     targets = _changed_targets(path, old, new, after, is_test)
-    if not path.endswith((".py", ".pyi")) or _READS_DOCSTRINGS.search((before or b"") + after):
-        return _Change(targets, targets)
-    old, new = outlines.without_prose(path, before or b""), outlines.without_prose(path, after)
+    if not path.endswith((".py", ".pyi")) or _READS_DOCSTRINGS.search(before + after):
+        return _Targets(targets, targets)
+    old, new = outlines.without_prose(path, before), outlines.without_prose(path, after)
     if is_test and _only_loses_tests(old, new):
-        return _Change(targets, [])
-    return _Change(targets, _changed_targets(path, old, new, after, is_test))
+        return _Targets(targets, [])
+    return _Targets(targets, _changed_targets(path, old, new, after, is_test))
 
 
 def _changed_targets(path: str, old: Outline, new: Outline, source: bytes, is_test: bool) -> list[str]:

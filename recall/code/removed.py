@@ -8,11 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from indexer.base.errors import MemError
 from indexer.base.storage import load_cached, save_cached, signature
-from recall.project.git import git, git_paths
+from recall.project.git import DEEPEN, git, git_fault, git_paths, is_shallow
+from recall.project.repositories import submodules_below
 from recall.project.root import Project
 
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _MAX_COMMITS = 20_000
 _URL = re.compile(r"://\S+")
 _PATH = re.compile(r"(?a)[\w.@+-]+(?:[/\\][\w.@+-]+)*")
@@ -39,6 +41,19 @@ class RemovedPaths:
     def __init__(self, project: Project, *, timeout: float = 20) -> None:
         self._project = project
         self._timeout = timeout
+        self._unknown: list[str] = []  # Named paths that are neither here nor in what git told us.
+
+    def doubt(self) -> MemError | None:
+        """Why the texts asked about may name removed paths that were not found."""
+        if not self._unknown:
+            return None
+        root = self._project.root
+        effect = f"Whether {self._unknown[0]} was removed is therefore unknown."
+        if fault := git_fault(root):
+            return MemError(f"{fault.cause} {effect}", fault.remedy)
+        if is_shallow(root):
+            return MemError(f"This is a shallow clone, with only part of the history. {effect}", DEEPEN)
+        return None
 
     def in_text(self, text: str) -> list[RemovedPath]:
         return [found for path in named_paths(text) if not self._exists(path) and (found := self._fate(path))]
@@ -49,14 +64,32 @@ class RemovedPaths:
     def _fate(self, named: str) -> RemovedPath | None:
         by_name, moves = self._history
         matches = [path for path in by_name.get(posixpath.basename(named), ()) if f"/{path}".endswith(f"/{named}")]
-        if not matches or any(map(self._exists, matches)):
+        if any(map(self._exists, matches)):
             return None
+        if not matches:
+            self._unknown.append(named)
+            return self._fate_in_submodules(named)
         now: str | None = matches[0]
         visited = set()
         while now and now not in visited and not self._exists(now):
             visited.add(now)
             now = moves.get(now) or _folder_move(now, moves)
         return RemovedPath(path=named, moved_to=now if now and self._exists(now) else None)
+
+    def _fate_in_submodules(self, named: str) -> RemovedPath | None:
+        for folder, inner in self._submodules.items():
+            path = named.removeprefix(f"{folder}/")
+            if not inner._exists(path) and (found := inner._fate(path)):
+                return RemovedPath(named, found.moved_to and f"{folder}/{found.moved_to}")
+        return None
+
+    @cached_property
+    def _submodules(self) -> dict[str, "RemovedPaths"]:
+        root = self._project.root
+        return {
+            folder.relative_to(root).as_posix(): RemovedPaths(Project(folder), timeout=self._timeout)
+            for folder in submodules_below(root)
+        }
 
     @cached_property
     def _history(self) -> tuple[dict[str, list[str]], dict[str, str]]:
@@ -69,6 +102,9 @@ class RemovedPaths:
         cached_stamp, head, committed, history = load_cached(cache, _CACHE_VERSION) or (None, "", {}, None)
         if cached_stamp == stamp:
             return history  # type: ignore[return-value]
+        tracked = git_paths(root, "ls-files", "-z")
+        if tracked is None:  # A refusal is no answer, and must not be kept as one.
+            return {}, {}
         new_head = (git(root, "rev-parse", "--verify", "-q", "HEAD") or "").strip()
         if head and git(root, "merge-base", "--is-ancestor", head, new_head) is None:
             head, committed = "", {}
@@ -78,8 +114,9 @@ class RemovedPaths:
             return {}, {}
         committed |= removals
         moves = committed | (self._removals("diff", "--cached") or {})
-        history = _by_name([*(git_paths(root, "ls-files", "-z") or []), *moves]), moves
-        save_cached(cache, _CACHE_VERSION, (stamp, new_head, committed, history))
+        history = _by_name([*tracked, *moves]), moves
+        read_up_to = "" if is_shallow(root) else new_head  # Older commits may yet be fetched.
+        save_cached(cache, _CACHE_VERSION, (stamp, read_up_to, committed, history))
         return history
 
     def _removals(self, *command: str) -> dict[str, str] | None:
@@ -126,11 +163,11 @@ def _with_folders(path: str) -> Iterator[str]:
 
 
 def _repository_stamp(root: Path) -> list[object] | None:
-    """Differs after any commit, checkout or staging, and costs no process."""
+    """Differs after any commit, checkout, staging or deepening, and costs no process."""
     dot_git = next((folder / ".git" for folder in (root, *root.parents) if (folder / ".git").exists()), None)
     if dot_git is None:
         return None
     if dot_git.is_file():
         dot_git = dot_git.parent / dot_git.read_text(errors="replace").partition("gitdir:")[2].strip()
-    files = (dot_git / name for name in ("HEAD", "index", "logs/HEAD"))
+    files = (dot_git / name for name in ("HEAD", "index", "logs/HEAD", "shallow"))
     return [signature(file.stat()) if file.exists() else None for file in files]

@@ -1,13 +1,15 @@
-"""Which files count as a project's code: not what git ignores, nor litter, nor the memory itself."""
+"""Which files count as a project's code: not what git ignores, nor litter, other checkouts or the memory."""
 
 import os
 import posixpath
 from collections.abc import Callable, Container, Iterator
+from pathlib import Path
 from typing import Any
 
 from indexer.base.errors import MemError
 from indexer.base.storage import read_text
 from recall.project.git import git_paths
+from recall.project.repositories import is_submodule
 from recall.project.root import BMAD_MEMORY, MEMORY, Project
 
 _NEVER_CODE = (f"{MEMORY}/", f"{BMAD_MEMORY}/", ".bmad-plus/nexus/")
@@ -17,6 +19,16 @@ _LITTER = frozenset({".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ru
 
 def is_code(path: str) -> bool:
     return not f"{path}/".startswith(_NEVER_CODE) and _LITTER.isdisjoint(path.split("/"))
+
+
+def is_other_checkout(folder: Path) -> bool:
+    """A worktree or a clone that lies in the project without being part of it, as a submodule is."""
+    return os.path.lexists(folder / ".git") and not is_submodule(folder)
+
+
+def is_environment(folder: Path) -> bool:
+    """Whether it holds installed packages."""
+    return folder.name == "node_modules" or any(os.path.exists(folder / sign) for sign in ("pyvenv.cfg", "conda-meta"))
 
 
 def code_files(project: Project, folder: str = ".", expected: Container[str] = ()) -> list[str]:
@@ -31,14 +43,14 @@ def code_files(project: Project, folder: str = ".", expected: Container[str] = (
     listed = git_paths(project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", folder)
     if not listed:  # No repository, or the project lies in an ignored folder of someone else's.
         return sorted(_walk(project, folder, _IgnoreRules(project).ignores))
-    return sorted({file for path in listed if is_code(path) for file in _files_at(project, path.rstrip("/"))})
+    return sorted({file for path in listed if is_code(path) for file in _files_at(project, path.rstrip("/"), folder)})
 
 
-def _files_at(project: Project, path: str) -> Iterator[str]:
+def _files_at(project: Project, path: str, asked_for: str) -> Iterator[str]:
     full = f"{project.root}/{path}"
     if os.path.islink(full) or os.path.isfile(full):
         yield path
-    elif os.path.isdir(full):  # A submodule, or a repository inside this one.
+    elif os.path.isdir(full) and (path == asked_for or not is_other_checkout(Path(full))):
         yield from (f"{path}/{inner}" for inner in code_files(Project(full)))
 
 
@@ -56,9 +68,14 @@ def _walk(project: Project, start: str, is_ignored: Callable[[str], bool]) -> It
             if not is_code(path) or is_ignored(f"{path}/" if is_folder else path):
                 continue
             if is_folder:
-                pending.append(path)
+                if not _is_linked_worktree(child.path):  # Clones count: several may share the memory above them.
+                    pending.append(path)
             elif child.is_symlink() or child.is_file():
                 yield path
+
+
+def _is_linked_worktree(folder: str) -> bool:
+    return os.path.isfile(f"{folder}/.git") and not is_submodule(Path(folder))
 
 
 class _IgnoreRules:

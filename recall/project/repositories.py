@@ -18,15 +18,27 @@ def nearest_with(start: Path, *signs: str) -> Path | None:
 def outermost_superproject(repository: Path) -> Path:
     """`repository` itself, unless it is a submodule. A linked worktree, or a clone inside another, is none."""
     outer = nearest_with(repository.parent, ".git")
-    if outer is None or outer == repository or not _lists_submodule(outer, repository):
+    if outer is None or outer == repository or repository not in _listed_submodules(outer):
         return repository
     return outermost_superproject(outer)
 
 
-def _lists_submodule(outer: Path, inner: Path) -> bool:
+def is_submodule(folder: Path) -> bool:
+    return outermost_superproject(folder) != folder
+
+
+def submodules_below(folder: Path) -> list[Path]:
+    """Those that are checked out, without the ones inside them."""
+    top = nearest_with(folder, ".git")
+    listed = _listed_submodules(top) if top else []
+    below = (inner for inner in listed if folder in inner.parents and os.path.realpath(inner) == str(inner))
+    return [inner for inner in below if os.path.exists(inner / ".git")]
+
+
+def _listed_submodules(top: Path) -> list[Path]:
     try:
-        listed = unify_newlines(os.fsdecode(read_bytes(outer / ".gitmodules", MIB)))  # Git, too, takes paths as bytes.
+        listed = unify_newlines(os.fsdecode(read_bytes(top / ".gitmodules", MIB)))  # Git, too, takes paths as bytes.
     except (OSError, MemError):
-        return False
-    path = re.escape(inner.relative_to(outer).as_posix())
-    return bool(re.search(rf'(?m)^[ \t]*(?i:path)[ \t]*=[ \t]*"?{path}/?"?[ \t]*(?:[#;].*)?$', listed))
+        return []
+    values = re.findall(r'(?m)^[ \t]*(?i:path)[ \t]*=[ \t]*(?:"([^"\n\0]+)"|([^#;\n\0]+))', listed)
+    return [top / (quoted or bare.strip()) for quoted, bare in values]

@@ -161,3 +161,5 @@ class _Search:
             if hit.evidence and not hit.evidence.receipt_ids and not is_elsewhere:
                 hit.removed_paths = removed.in_text(hit.text) or None
                 self.warnings += [f"The entry {hit.id} names {gone}." for gone in hit.removed_paths or ()]
+        if not self._view.hurried and (doubt := removed.doubt()):
+            self.warnings.append(str(doubt))

@@ -20,6 +20,7 @@ from recall.evidence.outcomes import judged_receipts
 from recall.evidence.verdicts import Reason, Status, Verdict
 from recall.journal.promotions import PromotionStatus, list_promotions
 from recall.journal.reinforce import read_scores
+from recall.project.git import git_fault
 from recall.project.wording import list_some
 from recall.proving.checks import named_checks
 from recall.stores.rooms.facts import DISPUTE
@@ -43,6 +44,7 @@ class FindingKind(StrEnum):
     REFUTED = "refuted"
     CONTRADICTORY = "contradictory"
     REMOVED_PATH = "removed-path"
+    GIT = "git"
     OLD_DECISION = "old-decision"
     RECURRING_LESSON = "recurring-lesson"
     BRAIN = "brain"
@@ -158,6 +160,8 @@ def _removed_paths(view: View, judged: Judged) -> Iterator[Finding]:
     for entry, standing in judged:
         for gone in removed.in_text(entry.text) if standing.status == Status.UNVERIFIED else ():
             yield Finding(FindingKind.REMOVED_PATH, f"{_named(entry)} names {gone}.", _replace(entry))
+    if fault := git_fault(view.project.root) or removed.doubt():
+        yield Finding(FindingKind.GIT, fault.cause, fault.remedy)
 
 
 def _old_decisions(judged: Judged) -> Iterator[Finding]:

@@ -6,13 +6,15 @@ import sys
 import pytest
 
 from recall.code.changes import targets_of_change
+from recall.code.edits import find_change
 from recall.project.root import Project
 from tests.recall.shop import CHECK, CURRENT, PRICE, STALE, TAX, TEST, TOTAL
 from tests.support import PASS
 
 
 def chosen(project):
-    return targets_of_change(Project(project.root))
+    opened = Project(project.root)
+    return targets_of_change(opened, find_change(opened))
 
 
 def test_prove_takes_scope_and_guards_from_the_change_and_prints_them(shop):
