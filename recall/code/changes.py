@@ -1,20 +1,14 @@
 """Choosing a scope and guards from what was just changed."""
 
-import os
 import re
 from typing import NamedTuple
 
-from indexer.base.errors import MemError
-from indexer.base.storage import read_bytes
 from recall.code.checkout import Checkout
 from recall.code.edits import Change, Edit, edits_of
-from recall.code.hashes import content_digest
 from recall.code.symbols.cache import MAX_SOURCE_BYTES, Outline, Outlines
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN, clean_target, is_test_file, is_test_name, join_target, split_target
-from recall.project.git import git, git_bytes
 from recall.project.root import Project
-from recall.project.worktree import ChangedFiles
 
 _TEST_PLACE = re.compile(r"(?i)(^|/)((tests?|specs?|__tests__|testdata|e2e)/|conftest\.py$)")
 _INLINE_TESTS = re.compile(r"\.rs::(\w+\.)*tests?(\.|$)")

@@ -9,13 +9,14 @@ from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
 from recall.code.checkout import Checkout
+from recall.code.edits import Change
 from recall.code.targets import split_target
 from recall.entries.templates import prepare_for_git
 from recall.evidence.kinds import Kind, RunStatus
 from recall.evidence.records import Records
 from recall.project.root import MEMORY, Project
 from recall.project.wording import list_some
-from recall.proving.checks import Check
+from recall.proving.checks import Check, fill_placeholders
 from recall.proving.portable import portable_output
 from recall.proving.runner import Run, run_command
 
@@ -28,8 +29,9 @@ class Task(NamedTuple):
     scope: list[str]
     guards: list[str]
     check: Check
-    command: list[str]  # As it is run on this machine.
+    command: list[str]  # With this machine's paths, and with its placeholders.
     renames: dict[str, str]  # Where the files that the recorded command names have moved.
+    change: Change | None = None  # What to undo.
 
 
 class Snapshot(NamedTuple):
@@ -48,7 +50,8 @@ class AttemptFailedError(MemError):
 def verify(project: Project, task: Task) -> Json:
     """Run the check and record the attempt. One that does not pass is recorded, then raised."""
     before = take_snapshot(project, task)
-    run = run_command(task.command, project.path(task.check.cwd), task.check.timeout, variables_for(project, [before]))
+    command = fill_placeholders(task.command, task.scope, task.guards)
+    run = run_command(command, project.path(task.check.cwd), task.check.timeout, variables_for(project, [before]))
     attempt = record_attempt(project, task, before, run)
     if attempt["status"] != RunStatus.PASSED:
         raise AttemptFailedError(attempt)

@@ -7,13 +7,16 @@ from difflib import get_close_matches
 from indexer.base.errors import MemError
 from recall.code.changes import targets_of_change
 from recall.code.checkout import Checkout
+from recall.code.edits import Change, find_change
+from recall.code.following import places_today
 from recall.code.guards import guards_named_in
 from recall.code.symbols.languages import LANGUAGE_NAMES, language_of
 from recall.code.targets import split_target, typed_target
 from recall.project.files import is_code
 from recall.project.root import Project
+from recall.project.wording import list_some
 from recall.proving.attempts import LOCAL_RUN, Task
-from recall.proving.checks import Check, fill_placeholders
+from recall.proving.checks import Check
 from recall.proving.trust import trusted_command
 
 NO_GUARD = (
@@ -30,6 +33,7 @@ def plan_task(
     guards: Sequence[str] = (),
     *,
     since: str | None = None,
+    commit: str | None = None,
     run_id: str = LOCAL_RUN,
 ) -> Task:
     for name in (run_id, task_id):
@@ -39,11 +43,48 @@ def plan_task(
     scope = sorted({_existing(checkout, typed, "scope") for typed in scope})
     guards = sorted({_existing(checkout, typed, "guard") for typed in guards})
     command = trusted_command(project, check)
-    if not scope:
-        scope, changed_tests = targets_of_change(project, since)
-        guards = guards or changed_tests
+    change = _change_for(project, scope, since, commit)
+    takes_guards = not guards and (not scope or commit or "{guards}" in command)
+    if not scope or takes_guards:
+        source, tests = targets_of_change(project, change) if change or not scope else ([], [])
+        if not scope and not source:
+            raise _no_scope(since, commit, has_tests=bool(tests))
+        source, tests = [] if scope else source, tests if takes_guards else []
+        if change and change.commit:
+            places = places_today(checkout, change.commit, source + tests)
+            source, tests = _still_there(source, places, "code"), _still_there(tests, places, "tests")
+            change = change._replace(moves=tuple((then, now) for then, now in places.items() if then != now))
+        scope, guards = scope or source, guards or tests
     guards += guards_named_in(checkout, command, check.cwd, scope + guards)
-    return Task(run_id, task_id, scope, guards, check, fill_placeholders(command, scope, guards), {})
+    return Task(run_id, task_id, scope, guards, check, command, {}, change)
+
+
+def _change_for(project: Project, scope: list[str], since: str | None, commit: str | None) -> Change | None:
+    try:
+        change = find_change(project, since, commit)
+    except MemError:
+        if scope and not (since or commit):  # A named scope can be checked without git.
+            return None
+        raise
+    return change._replace(within=tuple(scope)) if change else None
+
+
+def _no_scope(since: str | None, commit: str | None, *, has_tests: bool) -> MemError:
+    period = f"in {commit}" if commit else f"since {since or 'the last commit'}"
+    return MemError(
+        f"No {'code but tests' if has_tests else 'code'} has changed {period}, so there is no scope to take.",
+        "Name one with --scope, or name a committed fix with --since HEAD~1 or --commit REV.",
+    )
+
+
+def _still_there(targets: list[str], places: dict[str, str], what: str) -> list[str]:
+    found = sorted({places[target] for target in targets if target in places})
+    if targets and not found:
+        raise MemError(
+            f"Nothing is left today of the {what} that the commit changed: {list_some(targets)}.",
+            "Name what took its place with --scope and --guard.",
+        )
+    return found
 
 
 def _existing(checkout: Checkout, typed: str, what: str) -> str:

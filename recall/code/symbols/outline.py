@@ -35,6 +35,18 @@ class _Symbol(NamedTuple):
     setting: tuple[Node, ...] = ()  # What it stands under and takes meaning from: `if WINDOWS:`, `impl Debug for`.
 
 
+class Definition(NamedTuple):
+    """Where a symbol stands. One that is defined twice has two of these."""
+
+    name: str
+    owner: str  # The symbol in whose body it stands, or "".
+    nodes: list[Node]  # Its decorators, then itself.
+    body: Node | None  # Only if it can hold symbols.
+    kind: str
+    is_conditional: bool
+    is_misread: bool
+
+
 def outline(source: bytes, language: Language) -> dict[str, tuple[str, str, str]]:
     """Each symbol's hash: whole, without the symbols or imports in it, and without its methods. "" names the file."""
     root = parse(source, language)
@@ -50,8 +62,13 @@ def outline(source: bytes, language: Language) -> dict[str, tuple[str, str, str]
 
 def symbol_names(source: bytes, language: Language) -> set[str]:
     """The names that `outline` would give, without the cost of hashing."""
+    return {definition.name for definition in definitions(source, language)}
+
+
+def definitions(source: bytes, language: Language) -> list[Definition]:
+    """In the order of the file, each before those that it holds."""
     root = parse(source, language)
-    return set(_Outliner(language, source).names_in("", _Symbol([], [root], root), 0))
+    return list(_Outliner(language, source).definitions_in("", _Symbol([], [root], root), 0))
 
 
 def parse(source: bytes, language: Language) -> Node:
@@ -102,11 +119,12 @@ class _Outliner:
         self.hashes[name].append((whole, bare, own))
         return whole
 
-    def names_in(self, name: str, symbol: _Symbol, depth: int) -> Iterator[str]:
+    def definitions_in(self, name: str, symbol: _Symbol, depth: int) -> Iterator[Definition]:
         for member in self._symbols_in(symbol, depth):
             for short in member.names:
-                yield (full := f"{name}.{short}" if name else short)
-                yield from self.names_in(full, member, depth + 1)
+                full, is_misread = f"{name}.{short}" if name else short, _is_misread(member.nodes[-1])
+                yield Definition(full, name, member.nodes, member.body, member.kind, bool(member.setting), is_misread)
+                yield from self.definitions_in(full, member, depth + 1)
 
     def join_methods_to_their_types(self) -> None:
         """`Cache` covers `Cache.get`, also where that is declared beside it, as in Go."""
