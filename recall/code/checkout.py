@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
-from recall.code.hashes import FileHashes
-from recall.code.symbols.cache import Outlines
+from indexer.base.storage import read_bytes
+from recall.code.hashes import FileHashes, content_digest
+from recall.code.symbols.cache import MAX_SOURCE_BYTES, Outlines, hash_in
 from recall.code.targets import clean_target, is_test_file, join_target, split_target
 from recall.project.files import code_files
 from recall.project.root import Project
@@ -73,6 +74,22 @@ class Checkout:
             name = posixpath.basename(path)
             return [other for other in self._all_files if posixpath.basename(other) == name]
         return [join_target(at, symbol) for at in self._finder.of(symbol)]
+
+    def read(self, path: str) -> bytes | None:
+        """None if the file is missing, unreadable, too large to parse, or behind a link that leaves the project."""
+        try:
+            return read_bytes(self.project.path(path), MAX_SOURCE_BYTES)
+        except (OSError, MemError):
+            return None
+
+    def holds(self, data: bytes, hashes: Mapping[str, str]) -> bool:
+        """Whether a file with this content would give these hashes, which are all of that one file."""
+        for key, wanted in hashes.items():
+            path, symbol = split_target(key)
+            found = hash_in(self.outlines.of_content(path, data), symbol) if symbol else content_digest(data)
+            if found != wanted:
+                return False
+        return True
 
     def _compare(
         self, targets: list[str], recorded: Mapping[str, str], twins: list[str]

@@ -51,3 +51,10 @@ def overlap(first: Iterable[str], second: Iterable[str]) -> bool:
 def _clean_symbol(symbol: str) -> str:
     """pytest's `Class::test[case]` names the symbol `Class.test`."""
     return re.sub(r"(?s)(?<=\w)\[.*\]$", "", symbol).replace("::", ".")
+
+
+def by_file(targets: Iterable[str]) -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = {}
+    for target in dict.fromkeys(targets):
+        grouped.setdefault(split_target(target)[0], []).append(target)
+    return grouped

@@ -1,5 +1,7 @@
 """Outlines, kept outside the project so that a file is parsed only when its content is new."""
 
+import os
+
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, load_cached, read_bytes, save_cached
 from indexer.base.text import unify_newlines
@@ -8,7 +10,8 @@ from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN
 from recall.project.root import Project
 
-MAX_SOURCE_BYTES = 8 * MIB
+MAX_NAMED_BYTES = 1 * MIB  # A new proof names no symbol in a larger file: each MiB takes seconds to hash.
+MAX_SOURCE_BYTES = 8 * MIB  # A receipt that names one already is still judged, up to this size.
 OUTLINE_VERSION = 3
 
 Outline = dict[str, tuple[str, str, str]]
@@ -21,11 +24,7 @@ class Outlines:
         self._seen: dict[str, Outline] = {}
 
     def hash_of(self, path: str, symbol: str) -> str | None:
-        outline = self.of(path)
-        if symbol in outline:
-            return outline[symbol][0]
-        owner = symbol.removesuffix(OWN)
-        return outline[owner][2] if owner and owner in outline else None
+        return hash_in(self.of(path), symbol)
 
     def of(self, path: str) -> Outline:
         """Empty if the file is missing, unreadable or in another language."""
@@ -39,6 +38,17 @@ class Outlines:
                 known = {}
             self._seen[path] = known
         return self._seen[path]
+
+    def is_too_large_to_name(self, path: str) -> bool:
+        file = self._project.path(path)
+        return os.path.isfile(file) and os.path.getsize(file) > MAX_NAMED_BYTES
+
+    def refuse_large_file(self, path: str, what: str) -> None:
+        if self.is_too_large_to_name(path):
+            raise MemError(
+                f"{path} is larger than the limit of {MAX_NAMED_BYTES // MIB} MiB for naming a symbol.",
+                f"Use the whole file: --{what} {path}",
+            )
 
     def of_content(self, path: str, data: bytes) -> Outline:
         """The outline that `path` has when it holds `data`."""
@@ -66,6 +76,13 @@ class Outlines:
             self._project.cache / "symbols" / _name(path, content_hash), OUTLINE_VERSION
         )
         return cached
+
+
+def hash_in(outline: Outline, symbol: str) -> str | None:
+    if symbol in outline:
+        return outline[symbol][0]
+    owner = symbol.removesuffix(OWN)
+    return outline[owner][2] if owner and owner in outline else None
 
 
 def as_utf8(data: bytes) -> bytes:
