@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from recall.code.checkout import Checkout
 from recall.code.edits import Change, Edit, edits_of
-from recall.code.symbols.cache import MAX_SOURCE_BYTES, Outline, Outlines
+from recall.code.symbols.cache import MAX_NAMED_BYTES, Outline, Outlines
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN, clean_target, is_test_file, is_test_name, join_target, split_target
 from recall.project.root import Project
@@ -53,7 +53,7 @@ def _targets_of(outlines: Outlines, edit: Edit, is_test: bool) -> _Targets:
     if edit.after is None or edit.after.is_link:
         return _Targets([], [])
     path, before, after = edit.path, edit.before.data if edit.before else b"", edit.after.data
-    if max(len(before), len(after)) > MAX_SOURCE_BYTES:
+    if max(len(before), len(after)) > MAX_NAMED_BYTES:
         return _Targets([path], [path])
     old, new = outlines.of_content(path, before), outlines.of_content(path, after)
     if not new or not old:

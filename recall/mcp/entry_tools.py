@@ -15,6 +15,7 @@ from recall.search.request import RANKINGS, SCOPES
 from recall.search.results import Hit, Withheld
 
 MAX_HITS = 50
+_RECEIPTS_SHOWN = 3
 _WITHHELD_SHOWN = 5
 _WITHHELD_ROOM = 2500
 
@@ -60,15 +61,28 @@ def recall(
 
 
 @tool("Show an entry", "Read one entry in full, with its evidence status and, if it is withheld, the reason.")
-def show(memory: ServedMemory, id: EntryId, offset: Offset = 0, scope: Scope = "project") -> Answer:
-    entry = memory.show(id, scope=scope)
+def show(
+    memory: ServedMemory,
+    id: EntryId,
+    offset: Offset = 0,
+    scope: Scope = "project",
+    diff: Annotated[bool, "Add what has changed in the entry, its code and its tests since its proof."] = False,
+) -> Answer:
+    entry = memory.show(id, scope=scope, diff=diff)
     place = f"{entry.source_file}:{entry.line}-{entry.end_line}"
     lines = [line(f"[{status_word(entry.standing)}] {entry.id} ({_credited(entry.type, entry.by)}, {place})")]
     if receipt_ids := entry.evidence.receipt_ids:
         lines.append(f"receipts: {list_some([receipt_id[:8] for receipt_id in receipt_ids])}")
+    for receipt in entry.receipts[:_RECEIPTS_SHOWN]:
+        lines.append(line("; ".join([f"receipt {receipt.summary}", *receipt.target_lines]), 300))
+    if (left_out := len(entry.receipts) - _RECEIPTS_SHOWN) > 0:
+        lines.append(f"Left out: {left_out:,} more receipts. See `outcomes`.")
     if entry.withheld:
         lines.append(line(f"withheld{_why(memory, entry.withheld)}", 600))
-    return Answer([*lines, *page(entry.text, offset, quoted)], entry.warnings or ())
+    if entry.differences == []:
+        lines.append(entry.why_no_differences)
+    changes = [f"{change.heading}\n{change.diff or change.note or ''}".rstrip() for change in entry.differences or ()]
+    return Answer([*lines, *page("\n\n".join([entry.text, *changes]), offset, quoted)], entry.warnings or ())
 
 
 @tool(

@@ -17,11 +17,11 @@ from recall.memory import arguments
 from recall.memory.facts import Facts, ProposedFact
 from recall.memory.rooms import Posted, Rooms
 from recall.memory.served import ServedMemory
+from recall.memory.showing import ShownEntry
 from recall.memory.values import Brief
 from recall.project.folders import cache_folder, state_folder
 from recall.project.root import Project
 from recall.search import engine
-from recall.search.details import EntryDetails
 from recall.search.request import Request
 from recall.search.results import Found, Hit
 
@@ -87,7 +87,9 @@ class GuestMemory(ServedMemory):
         request = Request(query, types=arguments.comma_separated("type", type), limit=limit, search="lexical")
         return engine.recall(view, request).results
 
-    def show(self, entry: str, *, scope: str = "project") -> EntryDetails:
+    def show(self, entry: str, *, scope: str = "project", diff: bool = False) -> ShownEntry:
+        if diff:
+            raise MemError("A diff shows the project's code, and members are served only its memory.", "Leave it out.")
         return super().show(entry, scope="project")
 
     def add_entry(self, type: str, title: str, *, body: str = "", **options: Any) -> Remembered:

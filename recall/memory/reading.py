@@ -7,6 +7,7 @@ from recall.memory.base import MemoryBase
 from recall.memory.listing import Listing
 
 if TYPE_CHECKING:
+    from recall.memory.showing import ShownEntry
     from recall.search.details import EntryDetails
     from recall.search.results import Found, Indexed
 
@@ -53,9 +54,9 @@ class Reading(MemoryBase):
         rows, warnings = describe_entries(view, view.entries(types))
         return Listing(rows, warnings + ([] if rows else view.absent_types(types)))
 
-    def show(self, entry: str, *, scope: str = "project") -> "EntryDetails":
-        """The entry with this id, this unique prefix of one, or this heading."""
-        from recall.search.details import describe_entries
+    def show(self, entry: str, *, scope: str = "project", diff: bool = False) -> "ShownEntry":
+        """The entry with this id, id prefix, heading or receipt. `diff` adds what has changed since its proofs."""
+        from recall.memory.showing import show
         from recall.search.request import check_scope
 
         reference = arguments.text("entry", entry)
@@ -65,9 +66,7 @@ class Reading(MemoryBase):
             from recall.search.portfolio import Portfolio
 
             view = Portfolio(view).view
-        (details,), warnings = describe_entries(view, [view.entry(reference)])
-        details.warnings = warnings
-        return details
+        return show(view, reference, diff=diff)
 
     def index(
         self,

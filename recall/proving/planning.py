@@ -94,6 +94,8 @@ def _existing(checkout: Checkout, typed: str, what: str) -> str:
         raise MemError(f"The {what} {path} is not code: it is memory, or a tool's cache.", "Name the code.")
     if not checkout.project.path(path).exists():
         raise MemError(f"The {what} {path} does not exist.", "Give a path from the project's root.")
+    if symbol:
+        checkout.outlines.refuse_large_file(path, what)
     if checkout.hashes([target]):
         return target
     if not symbol:

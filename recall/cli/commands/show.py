@@ -1,14 +1,17 @@
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    EntryName,
-    choice,
-)
+from recall.cli.parameters import argument, choice, flag
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
 from recall.cli.shared import explain_verdict, status_label
 from recall.search.request import SCOPES
+
+if TYPE_CHECKING:
+    from recall.memory.showing import ShownEntry
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 app = App()
 
@@ -17,13 +20,28 @@ app = App()
 def run(
     session: Session,
     *,
-    name: EntryName,
+    name: Annotated[str, argument("ENTRY", "an id, a unique prefix of one, an exact heading, or a receipt's id")],
     scope: Annotated[str, choice("--scope", SCOPES, "portfolio looks beyond this project")] = "project",
+    diff: Annotated[bool, flag("--diff", "what has changed in it, its scope and its guards since its proof")] = False,
 ) -> Reply:
-    entry = session.memory.show(name, scope=scope)
+    entry = session.memory.show(name, scope=scope, diff=diff)
     place = f"  {entry.type}  {entry.source_file}:{entry.line}-{entry.end_line}"
     lines: list[Line] = [[status_label(entry.standing), " ", (entry.id, "cyan"), (place, "dim")]]
-    lines += [f"    receipt: {receipt_id[:8]}" for receipt_id in entry.evidence.receipt_ids]
+    for receipt in entry.receipts:
+        lines.append(f"    receipt: {receipt.summary}")
+        lines += [[(f"        {targets}", "dim")] for targets in receipt.target_lines]
     if entry.withheld:
         lines += explain_verdict(entry.withheld.reason, entry.withheld.changed, entry.withheld.remedy)
-    return Reply(entry, [*lines, "", entry.text], entry.warnings or ())
+    return Reply(entry, [*lines, "", entry.text, *_difference_lines(entry)], entry.warnings or ())
+
+
+def _difference_lines(entry: "ShownEntry") -> Iterator[Line]:
+    if entry.differences == []:
+        yield from ["", entry.why_no_differences]
+    for difference in entry.differences or ():
+        yield ""
+        yield [(difference.heading, "bold")]
+        if difference.note:
+            yield [(f"    {difference.note}", "yellow")]
+        if difference.diff:
+            yield from ([(line, _DIFF_STYLES.get(line[0], ""))] for line in difference.diff.split("\n"))

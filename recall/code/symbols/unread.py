@@ -28,9 +28,12 @@ def unread_warnings(checkout: Checkout, targets: Iterable[str]) -> list[str]:
 
 
 def _misread_in(checkout: Checkout, path: str) -> list[str]:
-    from recall.code.symbols.outline import definitions
+    from recall.code.symbols.outline import definitions, parse
 
     language, data = language_of(path), checkout.read(path)
     if language is None or data is None:
         return []
-    return [join_target(path, found.name) for found in definitions(as_utf8(data), language) if found.is_misread]
+    source = as_utf8(data)
+    if not parse(source, language).has_error:  # Far quicker than going through its symbols.
+        return []
+    return [join_target(path, found.name) for found in definitions(source, language) if found.is_misread]

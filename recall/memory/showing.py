@@ -1,0 +1,92 @@
+"""One entry in full: its text, its receipts, and what has changed since each."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from indexer.base.errors import MemError
+from indexer.entries import Entry
+from recall.entries.view import View
+from recall.evidence.ledger import Ledger
+from recall.evidence.verdicts import Reason, Receipt
+from recall.project.wording import list_some
+from recall.search.details import EntryDetails, describe_entries
+
+if TYPE_CHECKING:
+    from recall.proving.difference import Difference
+
+
+@dataclass
+class ShownReceipt:
+    id: str
+    grade: str | None
+    eligible: bool
+    reason: str | None
+    scope: list[str]
+    guards: list[str]
+
+    @property
+    def summary(self) -> str:
+        grade = f" [{self.grade}]" if self.grade else ""
+        return f"{self.id[:8]}{grade} {(self.reason or 'eligible').partition(':')[0]}"
+
+    @property
+    def target_lines(self) -> list[str]:
+        return [f"scope: {list_some(self.scope) or 'none'}", f"guards: {list_some(self.guards) or 'none'}"]
+
+
+@dataclass(kw_only=True)
+class ShownEntry(EntryDetails):
+    receipts: list[ShownReceipt]
+    differences: "list[Difference] | None" = None  # Only if asked for.
+
+    @property
+    def why_no_differences(self) -> str:
+        return "No change was found since its proof." if self.receipts else "It has no proof to compare with."
+
+
+def show(view: View, reference: str, *, diff: bool) -> ShownEntry:
+    ledger = Ledger(view)
+    entry, receipts = _named(view, ledger, reference)
+    (details,), warnings = describe_entries(view, [entry])
+    details.warnings = warnings
+    shown = ShownEntry(**vars(details), receipts=[_described(ledger, r) for r in ledger.receipts_of(entry)])
+    if diff:
+        from recall.proving.difference import differences
+
+        shown.differences = []
+        for receipt in receipts:
+            try:
+                shown.differences += differences(ledger, receipt, entry)
+            except MemError as error:
+                warnings.append(f"The receipt {receipt.id[:8]} cannot be compared. {error.cause}")
+    return shown
+
+
+def _named(view: View, ledger: Ledger, reference: str) -> tuple[Entry, list[Receipt]]:
+    """The entry, and the receipts to compare: the one named, or else the entry's, but for those that were replaced."""
+    try:
+        entry = view.entry(reference)
+    except MemError:
+        prefix = reference.strip().lower()
+        is_receipt = prefix and any(receipt_id.startswith(prefix) for receipt_id in ledger.receipts)
+        if not is_receipt or view.corpus.with_id_prefix(prefix):
+            raise
+    else:
+        receipts = ledger.receipts_of(entry)
+        return entry, [r for r in receipts if ledger.verdict(r).reason is not Reason.SUPERSEDED] or receipts
+    receipt = ledger.receipt(reference)
+    if proved := ledger.entry_of(receipt):
+        return proved, [receipt]
+    raise MemError(
+        f"The entry of the receipt {receipt.id[:8]}, {receipt.heading!r}, is no longer in {receipt.file}.",
+        "Restore it from git, or see the receipt with: mem outcomes",
+    )
+
+
+def _described(ledger: Ledger, receipt: Receipt) -> ShownReceipt:
+    verdict = ledger.verdict(receipt)
+    try:
+        guards = ledger.sources[receipt.origin].record(receipt).get("guards", [])
+    except MemError:  # The verdict says that it is damaged.
+        guards = []
+    return ShownReceipt(receipt.id, verdict.grade, not verdict.reason, verdict.full_reason, list(receipt.scope), guards)
