@@ -40,15 +40,19 @@ def with_old_symbols(new: bytes, old: bytes, symbols: Iterable[str], language: L
     return _with_lost_imports(source, old, language)
 
 
-def with_rust_tests(source: bytes, tested: bytes, language: Language) -> bytes:
-    """`source` with the inline tests of `tested` in place of its own."""
-    tests = {
-        found.name
-        for version in (source, tested)
-        for found in definitions(version, language)
-        if any(_RUST_TEST_MARK.match(attribute.text or b"") for attribute in found.nodes[:-1])
-    }
-    return _spliced(source, tested, language, tests.__contains__)
+def with_tests_of(source: bytes, tested: bytes, guards: Iterable[str], language: Language) -> bytes:
+    """`source` with the tests of `tested` in place of its own: these guards, and all that Rust marks as tests."""
+    if language.family == "rust":
+        marked = {
+            found.name
+            for version in (source, tested)
+            for found in definitions(version, language)
+            if any(_RUST_TEST_MARK.match(attribute.text or b"") for attribute in found.nodes[:-1])
+        }
+        source = _spliced(source, tested, language, marked.__contains__)
+    for guard in guards:
+        source = _spliced(source, tested, language, _within(guard))
+    return source
 
 
 def _within(outer: str, *, itself: bool = True) -> Callable[[str], bool]:
