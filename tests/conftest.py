@@ -11,8 +11,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# Models are large, so tests share the user's download cache. All else is isolated.
+# Models and toolchains are large, so tests share the user's. All else is isolated.
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
+os.environ.setdefault("RUSTUP_HOME", str(Path.home() / ".rustup"))
+os.environ.setdefault("GOCACHE", str(Path.home() / ".cache/go-build"))
 
 
 @pytest.fixture(autouse=True)

@@ -7,28 +7,42 @@ from contextlib import suppress
 
 from indexer.base.errors import MemError
 from recall.code.checkout import Checkout
+from recall.code.declared import DeclaredTests
+from recall.code.selections import selected_by_name
 from recall.code.targets import clean_target, overlap, split_target
 from recall.project.files import is_code
 from recall.project.git import git
 from recall.project.root import Project
 
 
-def guards_named_in(checkout: Checkout, command: Sequence[str], cwd: str, covered: Sequence[str]) -> list[str]:
-    """Each file or test in the command that the scope and the other guards leave untouched."""
+def guards_named_in(
+    checkout: Checkout, command: Sequence[str], cwd: str, scope: Sequence[str], given: Sequence[str] = ()
+) -> list[str]:
+    """Each file or test in the command that the given guards leave out. Of what is in the scope, only tests."""
     project = checkout.project
+    declared = DeclaredTests(project.root)
+    named = list(_targets(project, command, cwd))
+    selected = selected_by_name(declared, command, cwd, [split_target(target)[0] for target in named])
     guards: list[str] = []
+    for target in [*selected, *named]:
+        with suppress(MemError, ValueError, OSError):
+            path = split_target(target)[0]
+            if clean_target(target, "guard") != target or not checkout.hashes([target]):
+                target = path  # An inherited test has no symbol, and a title can be any text.
+            is_source = overlap([target], scope) and not declared.is_test(target)
+            if not is_source and not overlap([target], [*given, *guards]) and _is_own_file(project, path):
+                guards.append(target)
+    return guards
+
+
+def _targets(project: Project, command: Sequence[str], cwd: str) -> Iterator[str]:
     for spelling in _spellings(command):
         path, separator, symbol = spelling.partition("::")
         with suppress(MemError, ValueError, OSError):
             relative = os.path.relpath(project.root / cwd / path, project.root)
             target = clean_target(relative + separator + symbol, "guard")
-            path = split_target(target)[0]
-            if not _is_own_file(project, path):
-                continue
-            target = target if checkout.hashes([target]) else path  # An inherited test has no symbol.
-            if not overlap([target], [*covered, *guards]):
-                guards.append(target)
-    return guards
+            if project.path(split_target(target)[0]).is_file():
+                yield target
 
 
 def _spellings(command: Sequence[str]) -> Iterator[str]:

@@ -15,7 +15,7 @@ __all__ = ["CheckRun", "Finding", "Result", "batch_form", "has_test", "run_check
 
 
 def spelled_command(
-    command: Sequence[str], *, root: Path, cwd: str, scope: Sequence[str], guards: Sequence[str]
+    command: Sequence[str], root: Path, cwd: str, scope: Sequence[str], guards: Sequence[str]
 ) -> list[str]:
     """The command as a person would type it. Nothing is run."""
     runner = recognise(command, root, cwd)

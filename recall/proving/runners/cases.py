@@ -9,7 +9,7 @@ from recall.project.root import is_under
 
 # How Python, Node, Vite and Java say that something is not installed.
 MISSING_PACKAGE = re.compile(
-    r"(?m)^(?:E +|\w*Error(?: \[\w+\])?: |java\.lang\.)?"
+    r"(?m)^ {0,8}(?:E +|\w*Error(?: \[\w+\])?: |java\.lang\.)?"
     r"((?:ModuleNotFoundError|NoClassDefFoundError|Cannot find (?:module|package) "
     r"|Failed to (?:load url|resolve import) ).*)"
 )
@@ -59,6 +59,10 @@ def failure(place: Place, message: str) -> Case:
     """A test that ended in an error. One that lacks a package says nothing about the code."""
     missing = MISSING_PACKAGE.search(message)
     return Case(place, Outcome.BROKEN, missing[1]) if missing else Case(place, Outcome.FAILED)
+
+
+def without_colours(text: str) -> str:
+    return re.sub(r"\x1b\[[0-9;]*m|\x1b\(B|\r(?=\n)", "", text)
 
 
 def first_line(message: str) -> str:

@@ -34,6 +34,10 @@ class Finding(NamedTuple):
     failed: list[str]
     passed: list[str]
 
+    @classmethod
+    def not_run(cls, cause: str) -> "Finding":
+        return cls(Result.NOT_RUN, cause, False, [], [])
+
 
 class CheckRun(NamedTuple):
     command: list[str]  # As a person would type it.
@@ -45,7 +49,7 @@ class CheckRun(NamedTuple):
     def finding(self, guards: Sequence[str]) -> Finding:
         """For all of the guards that the check was run with, or for some of them."""
         if cause := _interruption(self.run):
-            return _not_run(cause)
+            return Finding.not_run(cause)
         if self.runner is None:
             return _by_exit_status(self.run)
         by_guard = {guard: [case for case in self.cases if case.is_in(guard)] for guard in guards}
@@ -56,9 +60,9 @@ class CheckRun(NamedTuple):
             return Finding(Result.FAILED, f"{list_some(failed)} failed.", bool(tests), failed, passed)
         causes = (self._why_unproven(guard, cases) for guard, cases in tests.items())
         if cause := next(filter(None, causes), "") if tests else self._why_unproven(None, self.cases):
-            return _not_run(cause)
+            return Finding.not_run(cause)
         if self.run.exit_code and not any(case.outcome in (Outcome.FAILED, Outcome.BROKEN) for case in self.cases):
-            return _not_run(f"No test failed, but the check ended with exit status {self.run.exit_code}.")
+            return Finding.not_run(f"No test failed, but the check ended with exit status {self.run.exit_code}.")
         return Finding(Result.PASSED, "", bool(tests), [], passed)
 
     def _why_unproven(self, guard: str | None, cases: Sequence[Case]) -> str:
@@ -79,10 +83,6 @@ class CheckRun(NamedTuple):
         return f"{absence} {self.runner} said: {complaint}" if complaint else f"{absence} {self.runner} reported none."
 
 
-def _not_run(cause: str) -> Finding:
-    return Finding(Result.NOT_RUN, cause, False, [], [])
-
-
 def _labels(cases: Sequence[Case], outcome: Outcome) -> list[str]:
     return list(dict.fromkeys(case.label for case in cases if case.outcome == outcome))
 
@@ -96,7 +96,7 @@ def _sentence(text: str) -> str:
 
 
 def _complaint(output: str) -> str:
-    found = MISSING_PACKAGE.search(output) or re.search(r"(?im)^.{0,200}\berror\b.*", output)
+    found = MISSING_PACKAGE.search(output) or re.search(r"(?im)^.{0,200}\berror\b(?!: usage).*", output)
     return _sentence(found[0]) if found else ""
 
 
@@ -115,9 +115,9 @@ def _by_exit_status(run: Run) -> Finding:
     """An unknown command may still hide a runner, whose plainest signs are heeded."""
     if not _SOME_TESTS.search(run.output):
         if run.exit_code and (sign := MISSING_PACKAGE.search(run.output) or _NOT_BUILT.search(run.output)):
-            return _not_run(f"The check could not run its tests: {_sentence(sign[0])}")
+            return Finding.not_run(f"The check could not run its tests: {_sentence(sign[0])}")
         if _NO_TESTS.search(run.output):
-            return _not_run("No tests ran.")
+            return Finding.not_run("No tests ran.")
     if run.exit_code:
         return Finding(Result.FAILED, f"The check failed with exit status {run.exit_code}.", False, [], [])
     return Finding(Result.PASSED, "", False, [], [])
