@@ -14,7 +14,7 @@ from benchmarks.faults.trial import Trial
 from benchmarks.faults.world import World
 from recall import Memory
 from recall.cli.json_form import camel_cased
-from recall.hooks.answer import answer_hook
+from recall.hooks.answer import answer_hook, memory_for
 
 _EXAMPLE = Path(__file__).parents[2] / "fixtures/bmad-plus/project"
 # Damage within a clock tick of a write leaves the file's times as they were, and tantivy may still be opening it.
@@ -109,7 +109,7 @@ def _askers(world: World, name: str) -> dict[str, Callable[[], Any]]:
         return {"a command": lambda: world.mem("scan", "../code")}
     if name == "conversations":  # A conversation that is forgotten is told again, as at its start.
         payload = {"session_id": "one", "prompt": "Why does the harbour crane lift containers slowly?"}
-        return {"a hook": lambda: answer_hook("prompt", payload, str(world.project), "")}
+        return {"a hook": lambda: answer_hook(memory_for(payload, str(world.project)), "prompt", payload)}
     memory, search = Memory(world.project), CACHES[name].search
     flags = "--ranking", "evidence", "--search", search, "--type", _TYPES, "--limit", "50"
     return {

@@ -6,11 +6,13 @@ from pathlib import Path
 from benchmarks.processes import Bench, Cost
 from benchmarks.speed import measures
 from benchmarks.speed.growth import growth
+from benchmarks.speed.year import year_of_use
 
 _MEASURES = {
     "lexical": measures.lexical,
     "nexus": measures.nexus,
     "hooks": measures.hooks,
+    "records": year_of_use,
     "hybrid": measures.hybrid,
     "upkeep": measures.upkeep,
 }

@@ -56,11 +56,14 @@ class Subject:
     def evidence(self, turn: int) -> Cost:
         return self.cold(turn, "--ranking", "evidence", expect="accepted-current")
 
-    def hook(self, event: str, turn: int) -> Cost:
+    def try_hook(self, event: str, turn: int) -> Cost:
         """The prompt is an entry's title, so that the hook has to speak."""
         title = (self.root / f".agents/memory/area-{turn + 1:05}.md").read_text(encoding="utf-8").split("\n")[2]
         payload = {"session_id": f"{event}-{turn}", "prompt": title.partition("—")[2]}
-        cost = self.mem("hook", event, stdin=json.dumps(payload))
+        return self.mem("hook", event, stdin=json.dumps(payload))
+
+    def hook(self, event: str, turn: int) -> Cost:
+        cost = self.try_hook(event, turn)
         if "<project-memory>" not in cost.output:
             raise SystemExit(f"The hook said nothing: {cost.output}")
         return cost

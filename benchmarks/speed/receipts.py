@@ -5,10 +5,15 @@ import json
 import sys
 from pathlib import Path
 
+from indexer.base.data import Json
+from indexer.entries import digest
 from recall import Memory
 from recall.code.checkout import Checkout
 from recall.entries.view import open_view
-from recall.evidence.records import Records
+from recall.evidence.files import with_id
+from recall.evidence.grades import Grade
+from recall.evidence.kinds import Kind
+from recall.evidence.records import NewStep, Records
 from recall.project.root import Project
 from recall.proving.receipts import describe_entry
 from recall.stores.bmad.javascript import json_hash, sections, stringify
@@ -16,30 +21,64 @@ from recall.stores.bmad.nexus import Nexus
 
 _FIXTURE = Path(__file__).parents[2] / "fixtures/bmad-plus/project"
 _FUNCTIONS_A_FILE = 10
+_OF_A_RECORD = ("id", "schemaVersion", "kind", "ts", "runId", "taskId", "sequence")
+_CHECK = [sys.executable, "-m", "pytest", "-q", "{guards}"]
 
 
-def add_receipts(root: Path, count: int, queries: list[str]) -> None:
+def add_receipts(root: Path, count: int, queries: list[str], renewals: int = 0) -> None:
     """Every hit of every query gets a receipt, which is the most work that a query can meet."""
     for number in range(count // _FUNCTIONS_A_FILE):
-        for folder, prefix in (("src", ""), ("tests", "test_")):
-            functions = (f"def {prefix}f{n}():\n    return {number * 100 + n}\n" for n in range(_FUNCTIONS_A_FILE))
-            (root / folder).mkdir(exist_ok=True)
-            (root / folder / f"{prefix}m{number}.py").write_text("\n\n".join(functions))
+        _write_module(root, number)
+    (root / "pytest.ini").write_text("[pytest]\npythonpath = src\n")
     project, memory = Project(root), Memory(root)
     view, records, checkout = open_view(project), Records(project), Checkout(project)
     hits = [view.entry(hit.id) for query in queries for hit in memory.recall(query).results]
-    first, *others = list(dict.fromkeys([*hits, *view.entries()[:count]]))[:count]
-    receipt = records.read(memory.prove(first.id, [sys.executable, "-c", "pass"], scope=["src/m0.py::f0"]))
-    attempt = records.read(receipt["attemptId"])
-    del receipt["id"], attempt["id"]
-    for number, entry in enumerate(others, 1):
-        file, function = divmod(number, _FUNCTIONS_A_FILE)
-        scope, guards = [f"src/m{file}.py::f{function}"], [f"tests/test_m{file}.py::test_f{function}"]
+    entries = list(dict.fromkeys([*hits, *view.entries()[:count]]))[:count]
+    model_id = memory.prove(entries[0].id, _CHECK, scope=["src/m0.py::f0"], guards=[_guard_of(0)])
+    model = records.read(model_id)
+    (records.folder / f"{model_id}.json").unlink()
+    steps = []
+    for number, entry in enumerate(entries):
+        scope, guards = ["src/m{}.py::f{}".format(*divmod(number, _FUNCTIONS_A_FILE))], [_guard_of(number)]
         task = {"taskId": f"task-{number}", "scope": scope, "guards": guards}
         hashes = {"scopeHashes": checkout.hashes(scope), "guardHashes": checkout.hashes(guards)}
-        ids = {"attemptId": records.write("attempt", attempt | task | hashes)["id"]}
-        ids["acceptanceId"] = records.write("acceptance", ids)["id"]
-        records.write("receipt", receipt | task | ids | {"memory": describe_entry(entry)})
+        attempt = _copy(model["attempt"], task | hashes)
+        first = _of_older_code(attempt, 0) if renewals else attempt
+        receipt = _copy(model, task | {"memory": describe_entry(entry), "attemptId": first["id"], "attempt": first})
+        _write(records.folder / f"{receipt['id']}.json", receipt)
+        run = {key: value for key, value in attempt.items() if key not in _OF_A_RECORD}
+        steps.append(NewStep(receipt["id"], Kind.RENEWAL, renewals, run, receipt["memory"], Grade.TESTED))
+    for sequence in range(1, renewals):
+        records.write_recheck(
+            [s._replace(sequence=sequence, attempt=_of_older_code(s.attempt, sequence)) for s in steps]
+        )
+    if renewals:
+        records.write_recheck(steps)
+
+
+def _guard_of(number: int) -> str:
+    return "tests/test_m{}.py::test_f{}".format(*divmod(number, _FUNCTIONS_A_FILE))
+
+
+def _write_module(root: Path, number: int) -> None:
+    results = {f"f{n}": number * 100 + n for n in range(_FUNCTIONS_A_FILE)}
+    functions = [f"def {name}():\n    return {result}\n" for name, result in results.items()]
+    tests = [f"def test_{name}():\n    assert m{number}.{name}() == {result}\n" for name, result in results.items()]
+    for path, parts in (
+        (f"src/m{number}.py", functions),
+        (f"tests/test_m{number}.py", [f"import m{number}\n", *tests]),
+    ):
+        (root / path).parent.mkdir(exist_ok=True)
+        (root / path).write_text("\n\n".join(parts))
+
+
+def _copy(record: Json, changes: Json) -> Json:
+    return with_id({key: value for key, value in record.items() if key != "id"} | changes)
+
+
+def _of_older_code(attempt: Json, version: int) -> Json:
+    older = {key: digest(f"{found} {version}")[: len(found)] for key, found in attempt["scopeHashes"].items()}
+    return attempt | {"scopeHashes": older}
 
 
 def add_nexus_receipts(root: Path, notes: str) -> None:

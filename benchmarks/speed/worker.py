@@ -27,10 +27,10 @@ def shape(root: Path, number: str, size: str) -> None:
     write_shape(root, int(number), int(size))
 
 
-def receipts(root: Path, count: str) -> None:
+def receipts(root: Path, count: str, renewals: str = "0") -> None:
     from benchmarks.speed.receipts import add_receipts
 
-    add_receipts(root, int(count), corpus.queries(40))
+    add_receipts(root, int(count), corpus.queries(40), int(renewals))
 
 
 def nexus(root: Path, count: str) -> None:

@@ -23,7 +23,9 @@ class Step:
     def __init__(self, index: RecordIndex, checkout: Checkout, receipt_id: str, row: Row) -> None:
         """Raises `MemError` if a record that it rests on is damaged."""
         self._index, self._checkout, self._receipt_id = index, checkout, receipt_id
-        self.record_id, (sequence, ts, kind, _, _, stored) = row
+        self.record_id, (sequence, ts, kind, entry_id, body_hash, stored) = row
+        self.entry_id: str = entry_id
+        self.body_hash: str = body_hash
         self.sequence: int = sequence
         self.ts: str = ts
         self.kind = Kind(kind)
@@ -31,7 +33,6 @@ class Step:
         self.text_hash: str = details.get("textSha256", "")  # Of the entry that it vouches for, if any.
         self.reaffirmed_by: str | None = details.get("reaffirmedBy")
         self.as_recorded: bool = details.get("asRecorded", False)
-        self.attempt_id: str | None = None if "attempt" in details else details["attemptId"]  # In a file of its own.
         self.attempt: Json = details.get("attempt") or self._separate_attempt(details)  # Without its output.
         if self.text_hash and self.attempt["status"] != RunStatus.PASSED:
             raise MemError("Its attempt did not pass.")
@@ -50,6 +51,11 @@ class Step:
         own = (step for step in record.get("steps", ()) if step["receiptId"] == self._receipt_id)
         sources: Json | None = (next(own) if record["kind"] == Kind.RECHECK else record).get("sources")
         return sources
+
+    @property
+    def distance(self) -> tuple[bool, bool]:
+        """From the code as it is now. Changed guards count for more than a changed scope."""
+        return bool(self.drift.guards), bool(self.drift.scope)
 
     @property
     def can_anchor(self) -> bool:
@@ -114,7 +120,7 @@ class History:
                 return step
             if step.text_hash:
                 passes.append(step)
-        return min(passes, key=lambda s: (s.text_hash != entry.text_hash, bool(s.drift.guards), bool(s.drift.scope)))
+        return min(passes, key=lambda step: (step.text_hash != entry.text_hash, step.distance))
 
     def anchor(self, entry: Entry | None = None) -> Step:
         """The proof, or the latest step that a person reaffirmed. Its guards are the test as recorded.

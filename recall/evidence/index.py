@@ -17,7 +17,7 @@ from recall.evidence.kinds import Section
 from recall.evidence.table import DamagedTableError, Row, Table, part_of
 from recall.project.root import EVIDENCE, Project
 
-_VERSION = 1
+_VERSION = 2
 # What a caller in a hurry reads at most.
 _LITTLE_FILES = 400
 _LITTLE_BYTES = 2 * MIB

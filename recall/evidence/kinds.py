@@ -24,7 +24,8 @@ class Section(StrEnum):
     RECEIPT = "receipt"  # A receipt's id: what it says.
     STEP = "step"  # A receipt's id: sequence, time, kind, the entry's id and body hash, and the rest, marshalled.
     ATTEMPT = "attempt"  # The id of an attempt that has a file of its own: its fields, marshalled.
-    SUBJECT = "subject"  # A kind, and the task or attempt that a record of that kind is about.
+    SUBJECT = "subject"  # A kind, and the task or attempt that a record of that kind is about: an attempt's order.
+    USE = "use"  # The id of such an attempt: nothing. The row is from a step that rests on it.
     ENTRY = "entry"  # An entry's id or body hash: a receipt's id.
     PLACE = "place"  # A path in a scope or among guards: a receipt's id.
     LINK = "link"  # "": what a receipt supersedes, and what it contradicts.

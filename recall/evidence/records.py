@@ -37,8 +37,8 @@ class Records:
         """A whole proof in one file. Its attempt and its acceptance get their ids here."""
         head = {"schemaVersion": VERSION, "kind": Kind.RECEIPT, "ts": timestamp()}
         task = {key: (fields | attempt_fields)[key] for key in ("runId", "taskId")}
-        earlier = self.about(Kind.ATTEMPT, f"{task['runId']}/{task['taskId']}")
-        sequence = max((attempt["sequence"] for attempt in earlier), default=0) + 1
+        earlier = self.index.rows(Section.SUBJECT, f"{Kind.ATTEMPT} {task['runId']}/{task['taskId']}")
+        sequence = max((order[0] for _, order in earlier), default=0) + 1
         attempt = with_id(head | {"kind": Kind.ATTEMPT, **task, "sequence": sequence} | attempt_fields)
         ids = {"attemptId": attempt["id"], "acceptanceId": _acceptance_of(attempt)["id"]}
         # What a damaged file must still tell comes first, where a cut is least likely to take it.
@@ -46,10 +46,8 @@ class Records:
         return self._store(head | first | task | ids | fields | {"attempt": attempt})
 
     def write_recheck(self, steps: Sequence[NewStep]) -> Json:
-        return self.write_steps([step.fields() for step in steps], timestamp())
-
-    def write_steps(self, steps: Sequence[Json], ts: str) -> Json:
-        return self._store({"schemaVersion": VERSION, "kind": Kind.RECHECK, "ts": ts, **packed(steps)})
+        fields = packed([step.fields() for step in steps])
+        return self._store({"schemaVersion": VERSION, "kind": Kind.RECHECK, "ts": timestamp(), **fields})
 
     def read(self, record_id: str, kind: Kind | None = None) -> Json:
         record = read_record(self.folder, record_id)

@@ -21,7 +21,7 @@ def rows_of(record: Json) -> _Rows:
     match record["kind"]:
         case Kind.ATTEMPT:
             yield Section.ATTEMPT, record["id"], marshal.dumps(_brief_attempt(record))
-            yield Section.SUBJECT, f"{Kind.ATTEMPT} {record['runId']}/{record['taskId']}", None
+            yield Section.SUBJECT, f"{Kind.ATTEMPT} {record['runId']}/{record['taskId']}", _order(record)
         case Kind.ACCEPTANCE:
             yield Section.SUBJECT, f"{Kind.ACCEPTANCE} {record['attemptId']}", None
         case Kind.RECEIPT:
@@ -60,7 +60,7 @@ def _receipt_rows(record: Json) -> _Rows:
     if supersedes or contradicts:
         yield Section.LINK, "", (supersedes, contradicts)
     if attempt := record.get("attempt"):
-        yield Section.SUBJECT, f"{Kind.ATTEMPT} {attempt['runId']}/{attempt['taskId']}", None
+        yield Section.SUBJECT, f"{Kind.ATTEMPT} {attempt['runId']}/{attempt['taskId']}", _order(attempt)
         yield Section.SUBJECT, f"{Kind.ACCEPTANCE} {record['attemptId']}", None
 
 
@@ -75,12 +75,18 @@ def _step_rows(receipt_id: str, step: Json, sequence: int, ts: str) -> _Rows:
         details["attempt"] = _brief_attempt(attempt)
         if attempt["renames"] or step.get("reaffirmedBy"):
             yield from _place_rows(receipt_id, attempt["scope"] + attempt["guards"])
+    else:
+        yield Section.USE, step["attemptId"], None
     yield Section.STEP, receipt_id, (sequence, ts, intern(step["kind"]), entry_id, body, marshal.dumps(details))
 
 
 def _place_rows(receipt_id: str, targets: list[str]) -> _Rows:
     for path in {target.partition("::")[0] for target in targets}:
         yield Section.PLACE, path, receipt_id
+
+
+def _order(attempt: Json) -> tuple[int, str]:
+    return attempt["sequence"], attempt["ts"]
 
 
 def _brief_attempt(attempt: Json) -> Json:

@@ -9,9 +9,12 @@ from recall.memory.hurried import HurriedMemory
 EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "reset": ""}
 
 
-def answer_hook(event: str, payload: Json, directory: str | None = None, client: str = "") -> Json | None:
+def memory_for(payload: Json, directory: str | None) -> HurriedMemory:
+    return HurriedMemory(directory) if directory else HurriedMemory.around(_working_folder(payload))
+
+
+def answer_hook(memory: HurriedMemory, event: str, payload: Json, client: str = "") -> Json | None:
     """What to print, if anything."""
-    memory = HurriedMemory(directory) if directory else HurriedMemory.around(_working_folder(payload))
     context = _context(memory, event, payload)
     if not context:
         return None

@@ -3,6 +3,8 @@
 import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +52,8 @@ class HurriedMemory(Memory):
 
     def brief_text(self, budget: int) -> str:
         """The text of `brief`, without the time that it takes to import `dataclasses` for a `Brief`."""
-        briefing, _ = self._briefing(budget)
+        with self._indexing_if_busy():
+            briefing, _ = self._briefing(budget)
         return briefing.text
 
     def relevant_to(self, prompt: str) -> list[RelevantEntry]:
@@ -60,7 +63,8 @@ class HurriedMemory(Memory):
         view = self._view()
         gate = Gate(view.corpus, prompt)
         passing = [scored for scored in gate.hits()[:CONSIDERED] if gate.passes(scored)]
-        return _best_by_evidence(view, passing) if passing else []
+        with self._indexing_if_busy():
+            return _best_by_evidence(view, passing) if passing else []
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         try:
@@ -68,10 +72,22 @@ class HurriedMemory(Memory):
         except BusyError as error:
             if is_little_work(memory_files(self._project, [])):
                 return open_view(self._project, no_index=True, hurried=True)
-            self._index_in_background()
-            raise StillIndexingError("The project's memory is being indexed.") from error
+            raise self._still_indexing() from error
 
-    def _index_in_background(self) -> None:
+    @contextmanager
+    def _indexing_if_busy(self) -> Iterator[None]:
+        """The evidence has an index of its own, which is opened only when an entry is judged."""
+        try:
+            yield
+        except BusyError as error:
+            raise self._still_indexing() from error
+
+    def _still_indexing(self) -> StillIndexingError:
+        self.index_in_background()
+        return StillIndexingError("The project's memory is being indexed.")
+
+    def index_in_background(self) -> None:
+        """Start `mem index`, unless that was done a moment ago."""
         import subprocess
 
         stamp = self.cache_folder / "indexing"

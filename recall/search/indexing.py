@@ -7,6 +7,7 @@ from indexer.corpus import Progress
 from indexer.lexical.snapshot import Snapshot
 from indexer.vectors.models import DEFAULT_MODEL, Embedder, fetch_model, load_model, model_name
 from recall.entries.view import View
+from recall.evidence import has_receipts
 from recall.project.folders import cache_folder
 from recall.project.root import Project
 from recall.search.choice import choose_hybrid, chosen_model, default_search
@@ -26,6 +27,8 @@ def index(
         raise view.index_failure
     project = view.project
     done = Indexed(entries=view.corpus.size, search=default_search(project), warnings=list(view.warnings))
+    if has_receipts(project):
+        done.warnings += _index_evidence(view)
     if vectors or model is not None:
         embedder = _fetch(project, model)
         choose_hybrid(project, embedder.model)  # First, so that an interrupted run resumes with this model.
@@ -37,6 +40,16 @@ def index(
         except MemError as error:
             done.warnings.append(str(error))
     return done
+
+
+def _index_evidence(view: View) -> list[str]:
+    """Judging every receipt fills the index of the records, and the caches of the code's hashes and symbols."""
+    from recall.evidence.ledger import Ledger
+
+    ledger = Ledger(view)
+    ledger.local.index.confirm_all()
+    ledger.verdicts(list(ledger.receipts.values()))
+    return ledger.warnings
 
 
 def _fetch(project: Project, typed: str | None) -> Embedder:

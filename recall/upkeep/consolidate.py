@@ -1,4 +1,7 @@
-"""Proposals to merge, archive or promote entries. Applying one only appends, so it can be undone."""
+"""Proposals to merge, archive or promote entries. Applying one only appends, so it can be undone.
+
+The exception is the pruning of evidence records, which only git can bring back.
+"""
 
 import time
 from collections import defaultdict
@@ -22,6 +25,7 @@ from recall.evidence.ledger import Ledger
 from recall.project.times import timestamp, today
 from recall.search.portfolio import BRAIN, Portfolio
 from recall.upkeep.neighbours import alike_groups
+from recall.upkeep.prune import idle_records, prune
 
 ARCHIVE_DAYS = 365
 NEAR_DUPLICATE = 0.7
@@ -33,6 +37,7 @@ class Action(StrEnum):
     MERGE = "merge"
     ARCHIVE = "archive"
     PROMOTE = "promote"
+    PRUNE = "prune"
     UNDO = "undo"  # It is never proposed.
 
 
@@ -41,15 +46,16 @@ class Proposal(NamedTuple):
     entries: list[Entry]  # A merge keeps the first.
     why: str
     is_exact: bool = False
+    record_ids: Sequence[str] = ()  # What a pruning deletes.
 
     @property
     def id(self) -> str:
-        return short_id(self.action, *(entry.id for entry in self.entries))[:8]
+        return short_id(self.action, *(entry.id for entry in self.entries), *self.record_ids)[:8]
 
 
 @dataclass
 class Applied:
-    id: str  # Of what was appended.
+    id: str  # Of what was appended, or of the proposal for a pruning.
     action: Action
     entries: list[EntrySummary]
 
@@ -62,7 +68,8 @@ def _standing_entries(view: View, ledger: Ledger) -> tuple[list[Entry], set[str]
 
 
 def propose(view: View, archive_days: int = ARCHIVE_DAYS) -> list[Proposal]:
-    entries, verified = _standing_entries(view, Ledger(view))
+    ledger = Ledger(view)
+    entries, verified = _standing_entries(view, ledger)
     best_first = sorted(entries, key=lambda entry: (entry.id in verified, entry.date), reverse=True)
     exact: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
     for entry in best_first:
@@ -76,7 +83,7 @@ def propose(view: View, archive_days: int = ARCHIVE_DAYS) -> list[Proposal]:
     cutoff = days_ago(archive_days)
     old = [entry for entry in distinct if entry.date and entry.date < cutoff and entry.id not in verified]
     proposals += [Proposal(Action.ARCHIVE, [entry], f"unverified, and from {entry.date}") for entry in reversed(old)]
-    return [*proposals, *_promotions(view, distinct)]
+    return [*proposals, *_promotions(view, distinct), *_pruning(ledger)]
 
 
 def days_ago(days: int) -> str:
@@ -86,6 +93,10 @@ def days_ago(days: int) -> str:
 def apply(view: View, proposals: Sequence[Proposal]) -> list[Applied]:
     applied, sections = [], []
     for proposal in proposals:
+        if proposal.action == Action.PRUNE:
+            prune(view.project, proposal.record_ids)
+            applied.append(Applied(proposal.id, proposal.action, []))
+            continue
         first, *rest = proposal.entries
         if proposal.action == Action.PROMOTE:
             written = promote(view, first.id).written.id
@@ -126,6 +137,13 @@ def _promotions(view: View, entries: list[Entry]) -> Iterator[Proposal]:
         owners = sorted({elsewhere[entry] for entry in group if entry in elsewhere})
         if owners and BRAIN not in owners and group[0] not in elsewhere:
             yield Proposal(Action.PROMOTE, group[:1], f"also in {', '.join(owners)}")
+
+
+def _pruning(ledger: Ledger) -> Iterator[Proposal]:
+    if idle := idle_records(ledger.local):
+        records = f"{len(idle):,} evidence records" if len(idle) > 1 else "an evidence record"
+        why = f"delete {records} on which no verdict rests; git history keeps what was committed"
+        yield Proposal(Action.PRUNE, [], why, record_ids=idle)
 
 
 def _note(note_id: str, title: str, retired: Sequence[Entry]) -> str:

@@ -13,7 +13,7 @@ from recall.cli.prompts import ask
 from recall.cli.reply import Line, Reply, listing, tell
 from recall.cli.session import Session
 from recall.memory.values import Suggestion
-from recall.upkeep.consolidate import ARCHIVE_DAYS
+from recall.upkeep.consolidate import ARCHIVE_DAYS, Action, Applied
 
 app = App()
 
@@ -36,15 +36,22 @@ def run(
     done = memory.consolidate(apply=apply, merge_exact=yes, archive_days=archive_days)
     lines: list[Line] = []
     if yes or apply or not session.can_ask:
-        lines += [line for proposal in done.proposals[:_SHOWN] for line in _describe(proposal)]
+        pruning = [proposal for proposal in done.proposals[_SHOWN:] if proposal.action == Action.PRUNE]
+        lines += [line for proposal in done.proposals[:_SHOWN] + pruning for line in _describe(proposal)]
     elif approved := list(_approved(done.proposals)):
         done = memory.consolidate(apply=approved, archive_days=archive_days)
     if done.proposals:
         lines.append(f"{len(done.proposals):,} not applied. Approve one with: mem consolidate --apply PROPOSAL")
-    lines += [f"Applied a {step.action}. To take it back: mem consolidate --undo {step.id}" for step in done.applied]
+    lines += map(_done, done.applied)
     rows = [camel_cased(proposal, without="texts") for proposal in done.proposals]
     data = {**listing(rows, done.warnings), "applied": camel_cased(done.applied)}
     return Reply(data, lines or ["Nothing to consolidate."], done.warnings)
+
+
+def _done(step: Applied) -> str:
+    if step.action == Action.PRUNE:
+        return "Pruned the records. Commit their removal: git history keeps those that were committed."
+    return f"Applied a {step.action}. To take it back: mem consolidate --undo {step.id}"
 
 
 def _approved(proposals: list[Suggestion]) -> Iterator[str]:
