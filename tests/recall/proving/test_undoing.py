@@ -222,6 +222,6 @@ def test_cargo_builds_each_copy_anew_and_elsewhere(project, monkeypatch):
     tests = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn is_two() { assert_eq!(super::total(), 2) }\n}\n"
     project.write("src/lib.rs", "pub fn total() -> u8 { 2 }\n" + tests)
     for _ in range(2):  # The second time, the build folder holds the undone code.
-        result = undo(project, ["cargo", "test", "--offline", "--lib", "{guards}"])
+        result = undo(project, ["cargo", "test", "--offline", "{guards}"])
         assert result.is_proved, result.why
     assert not (project.root / "target").exists()
