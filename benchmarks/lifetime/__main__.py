@@ -4,16 +4,19 @@ import argparse
 import json
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
-from benchmarks.lifetime.replay import TIMEOUT, Fix, History, replay
+from benchmarks.lifetime.replay import replay
 from benchmarks.lifetime.report import misjudged, tables
+from benchmarks.lifetime.results import Fix, History
 from benchmarks.running import check_plot, exit_status
 from indexer.base.errors import MemError
-from recall.proving.runner import run_command
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -24,6 +27,7 @@ def main(words: Sequence[str] | None = None) -> int:
         "--fixes", type=_positive, default=50, help="how many of each clone, for each measure (default: 50)"
     )
     parser.add_argument("--horizon", type=_positive, default=30, help="commits to follow a fix for (default: 30)")
+    parser.add_argument("--jobs", type=_positive, default=1, help="clones to replay side by side (default: 1)")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write what became of each receipt")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
     return exit_status(lambda: _run(parser.parse_args(words)))
@@ -31,22 +35,21 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     python = os.path.abspath(shutil.which(arguments.python) or arguments.python)
-    if run_command([python, "-c", "import pytest"], Path.cwd(), TIMEOUT).status != "passed":
+    if not shutil.which(python) or subprocess.run([python, "-c", "import pytest"], capture_output=True).returncode:
         raise MemError(f"{arguments.python} cannot run pytest.", "Give one that can with --python.")
     check_plot(arguments.plot)
     if arguments.json and not arguments.json.parent.is_dir():
         raise MemError(f"There is no folder for {arguments.json}.", "Make it first.")
 
-    histories = [
-        history
-        for clone in arguments.clones
-        for history in replay(clone, python, arguments.fixes, arguments.horizon, _announce)
-    ]
+    replay_one = partial(replay, python=python, wanted=arguments.fixes, horizon=arguments.horizon, announce=_announce)
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        each = pool.map if arguments.jobs > 1 else map
+        histories = [history for replayed in each(replay_one, arguments.clones) for history in replayed]
     print(*tables(histories, arguments.horizon), sep="\n")
     if not any(history.fixes for history in histories):
         raise MemError("No commit qualifies as a fix.", "Give a longer history, or a smaller --horizon.")
     if arguments.json:
-        details = {"version": 2, "horizon": arguments.horizon, "histories": list(map(asdict, histories))}
+        details = {"version": 3, "horizon": arguments.horizon, "histories": list(map(asdict, histories))}
         arguments.json.write_text(json.dumps(details, indent=1) + "\n", encoding="utf-8")
     if arguments.plot:
         from benchmarks.lifetime.plot import draw
@@ -59,7 +62,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _announce(history: History, fix: Fix) -> None:
-    outcome = f"{fix.recheck or 'current':12} tests {fix.tests:8}"
+    outcome = f"{fix.proof.grade:7} {fix.proof.seconds:4.1f} s  {fix.recheck or 'current':12} tests {fix.tests:8}"
     print(f"{history.measure:7} {fix.commit} {outcome} {fix.subject[:60]}", file=sys.stderr)
 
 

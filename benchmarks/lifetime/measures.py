@@ -31,13 +31,18 @@ class MainLine:
         self.commits = scratch.git("rev-list", "--first-parent", "HEAD").split()
         self._size = cache(lambda commit: int(scratch.git("rev-list", "--count", "--no-merges", commit)))
 
-    def later(self, position: int, measure: str, horizon: int) -> dict[int, str] | None:
-        """The first commit that is at least each distance on. None if the history ends too soon."""
+    def newest_with_room(self, measure: str, horizon: int) -> int:
+        """The first position that has the whole horizon after it. So has every older one."""
+        positions = range(len(self.commits))
+        return next((at for at in positions if horizon in self.later(at, measure, horizon)), len(positions))
+
+    def later(self, position: int, measure: str, horizon: int) -> dict[int, str]:
+        """The first commit that is at least each distance on, as far as the history goes."""
         distances = distances_up_to(horizon)
         found: dict[int, str] = {}
         for steps, commit in enumerate(reversed(self.commits[:position]), 1):
             gone_by = steps if measure == CHANGES else self._size(commit) - self._size(self.commits[position])
             found |= {distance: commit for distance in distances if distance <= gone_by and distance not in found}
             if horizon in found:
-                return found
-        return None
+                break
+        return found

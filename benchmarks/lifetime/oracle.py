@@ -1,10 +1,52 @@
-"""Whether a test is unchanged, judged with Python's own parser so that `mem` does not mark its own work."""
+"""Whether tests are unchanged and whether they pass, judged apart from `mem` so that it does not mark its own work."""
 
 import ast
+import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from recall.code.targets import join_target, split_target
+from benchmarks.lifetime.results import Tests
+from recall.code.targets import is_test_file, is_test_name, join_target, split_target
+
+TIMEOUT = 60
+
+
+def pytest_command(python: str) -> list[str]:
+    return [python, "-m", "pytest", "-qx", "--assert=plain", "--tb=line"]
+
+
+def run_tests(python: str, root: Path, guards: Sequence[str]) -> Tests:
+    selected = [f"{path}::{symbol.replace('.', '::')}" if symbol else path for path, symbol in _tests_among(guards)]
+    try:
+        done = subprocess.run([*pytest_command(python), *selected], cwd=root, capture_output=True, timeout=TIMEOUT)
+    except subprocess.TimeoutExpired:
+        return Tests.TIMED_OUT
+    return Tests.FAILED if done.returncode else Tests.PASSED
+
+
+def weaken(root: Path, guards: Sequence[str]) -> None:
+    """Replace the body of each test among the guards with `assert True`, and leave the rest of its file as it is."""
+    for path, symbol in _tests_among(guards):
+        source = (root / path).read_bytes()
+        inside = [node for found in _named(ast.parse(source), symbol) for node in ast.walk(found)]
+        functions = [node for node in inside if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)]
+        lines = source.splitlines(keepends=True)
+        # From the last to end, which puts an outer function before those that it holds.
+        done_from = len(lines) + 1
+        for test in sorted(functions, key=lambda node: (-(node.end_lineno or 0), node.lineno)):
+            if is_test_name(test.name) and test.lineno < done_from:
+                first = test.body[0]
+                start = min(node.lineno for node in [first, *getattr(first, "decorator_list", [])])
+                lines[start - 1 : test.end_lineno] = [lines[start - 1][: first.col_offset] + b"assert True\n"]
+                done_from = test.lineno
+        (root / path).write_bytes(b"".join(lines))
+
+
+def _tests_among(guards: Sequence[str]) -> list[tuple[str, str]]:
+    """A helper stands for its whole file, unless a test of that file is a guard too."""
+    targets = [target for target in map(split_target, guards) if is_test_file(target[0]) and target[0].endswith(".py")]
+    tests = [(path, symbol) for path, symbol in targets if is_test_name(symbol)]
+    return [*tests, *dict.fromkeys((path, "") for path, _ in targets if path not in dict(tests))]
 
 
 def fingerprints(root: Path, guards: Sequence[str]) -> dict[str, str]:
@@ -32,14 +74,19 @@ def _fingerprint(root: Path, path: str, symbol: str) -> str:
     if not all(name.encode() in source for name in names):
         return ""
     try:
-        nodes: list[ast.AST] = [ast.parse(source)]
+        module = ast.parse(source)
     except (SyntaxError, ValueError):
         return source.hex()
     if not path.endswith(".py"):
         return source.hex()
-    for name in names:
+    return "".join(map(ast.dump, _named(module, symbol)))
+
+
+def _named(module: ast.Module, symbol: str) -> list[ast.AST]:
+    nodes: list[ast.AST] = [module]
+    for name in filter(None, symbol.split(".")):
         nodes = [child for node in nodes for child in _definitions(node, name)]
-    return "".join(map(ast.dump, nodes))
+    return nodes
 
 
 def _definitions(parent: ast.AST, name: str) -> Iterator[ast.AST]:

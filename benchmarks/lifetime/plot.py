@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from benchmarks.lifetime.measures import TITLES, UNITS, distances_up_to
-from benchmarks.lifetime.replay import Fix, History
+from benchmarks.lifetime.results import Fix, History
 
 
 def draw(histories: Sequence[History], horizon: int, file: Path) -> None:

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from statistics import median
 
-from benchmarks.lifetime.measures import TITLES, UNITS
-from benchmarks.lifetime.replay import Fix, History, Undoing
+from benchmarks.lifetime.measures import FIXES, TITLES, UNITS
+from benchmarks.lifetime.results import Fix, History, Proof, Tests, Undoing
 
 _SCOPE_SIZES = {"1": range(1, 2), "2 or 3": range(2, 4), "4 or more": range(4, sys.maxsize)}
 
@@ -12,11 +13,12 @@ _SCOPE_SIZES = {"1": range(1, 2), "2 or 3": range(2, 4), "4 or more": range(4, s
 def tables(histories: Sequence[History], horizon: int) -> Iterator[str]:
     for measure, title in TITLES.items():
         yield f"## {title}\n"
-        yield from _tables([history for history in histories if history.measure == measure], horizon, UNITS[measure])
+        yield from _tables([history for history in histories if history.measure == measure], horizon, measure)
         yield ""
 
 
-def _tables(histories: Sequence[History], horizon: int, unit: str) -> Iterator[str]:
+def _tables(histories: Sequence[History], horizon: int, measure: str) -> Iterator[str]:
+    unit = UNITS[measure]
     names = [history.name for history in histories]
     columns = [history.fixes for history in histories]
     if len(histories) > 1:
@@ -30,14 +32,21 @@ def _tables(histories: Sequence[History], horizon: int, unit: str) -> Iterator[s
         chosen = [list(filter(cases, fixes)) for fixes in columns]
         return _row(label, [f"{sum(map(counts, fixes))} of {len(fixes)}" for fixes in chosen])
 
+    if measure == FIXES:
+        yield _heading("Proofs", names)
+        yield from _proof_rows("", [[fix.proof for fix in fixes] for fixes in columns])
+        editable = [[fix.editable_proof for fix in fixes if fix.editable_proof] for fixes in columns]
+        yield from _proof_rows(", with an editable install", editable)
+        yield ""
     yield _heading(f"{horizon} {unit} later", names)
     yield _row("Receipts", [str(len(fixes)) for fixes in columns])
     yield shares("Whole files unchanged", lambda fix: fix.files_unchanged[horizon])
     yield shares("Eligible unaided", lambda fix: fix.eligible[horizon])
     yield shares("Eligible after `recheck`", lambda fix: fix.eligible_after_recheck)
-    yield shares("Tests unchanged and passing", lambda fix: fix.tests == "passed")
-    yield among("Of those, eligible", lambda fix: fix.eligible_after_recheck, lambda fix: fix.tests == "passed")
-    yield shares("Tests edited or removed", lambda fix: fix.tests == "changed")
+    yield shares("Tests unchanged and passing", lambda fix: fix.tests is Tests.PASSED)
+    yield among("Of those, eligible", lambda fix: fix.eligible_after_recheck, lambda fix: fix.tests is Tests.PASSED)
+    yield shares("Tests edited or removed", lambda fix: fix.tests is Tests.CHANGED)
+    yield among("Of those, renewed", lambda fix: fix.eligible_after_recheck, lambda fix: fix.tests is Tests.CHANGED)
     yield ""
     yield _heading("Targets in the scope", ["Receipts", "Eligible unaided", "Eligible after `recheck`"])
     for label, sizes in _SCOPE_SIZES.items():
@@ -45,17 +54,28 @@ def _tables(histories: Sequence[History], horizon: int, unit: str) -> Iterator[s
         counts = sum(fix.eligible[horizon] for fix in fixes), sum(fix.eligible_after_recheck for fix in fixes)
         yield _row(label, [str(len(fixes)), *(_share(count, len(fixes)) for count in counts)])
     yield ""
-    yield _heading("Eligible although its tests fail", names)
+    yield _heading("Eligible although its recorded tests fail", names)
     yield among("Fix undone at once", lambda fix: _is_unsound(fix.undone_at_once), lambda fix: True)
     yield among(
         f"Fix undone {horizon} {unit} later",
         lambda fix: _is_unsound(fix.undone_later),
         lambda fix: fix.undone_later is not None,
     )
+    if measure == FIXES:
+        yield among(
+            "Fix undone and tests weakened together",
+            lambda fix: _is_unsound(fix.weakened and fix.weakened.together),
+            lambda fix: fix.weakened is not None,
+        )
+        yield among(
+            "Tests weakened, receipt renewed, then fix undone",
+            lambda fix: _is_unsound(fix.weakened and fix.weakened.in_turn),
+            lambda fix: fix.weakened is not None and fix.weakened.renewed_while_fixed,
+        )
     yield among(
         "Tests broken by later commits",
         lambda fix: fix.eligible[horizon] or fix.eligible_after_recheck,
-        lambda fix: fix.tests == "failed",
+        lambda fix: fix.recorded_tests is Tests.FAILED,
     )
     yield ""
     yield _heading("Commits left out", [history.name for history in histories])
@@ -68,12 +88,21 @@ def misjudged(histories: Sequence[History]) -> Iterator[str]:
         for fix in history.fixes:
             if _is_unsound(fix.undone_at_once) or _is_unsound(fix.undone_later):
                 yield f"{history.name} {fix.commit} was eligible with its fix undone."
-            if fix.tests == "passed" and not fix.eligible_after_recheck:
+            if fix.weakened and (fix.weakened.together.is_unsound or fix.weakened.in_turn.is_unsound):
+                yield f"{history.name} {fix.commit} was eligible with its fix undone and its tests weakened."
+            if fix.tests is Tests.PASSED and not fix.eligible_after_recheck:
                 yield f"{history.name} {fix.commit} was not renewed, though its unchanged tests pass: {fix.recheck}."
 
 
+def _proof_rows(setting: str, columns: Sequence[Sequence[Proof]]) -> Iterator[str]:
+    proved = [f"{sum(proof.grade == 'proved' for proof in proofs)} of {len(proofs)}" for proofs in columns]
+    yield _row(f"Graded `proved`{setting}", proved)
+    times = [f"{median(proof.seconds for proof in proofs):.1f} s" if proofs else "" for proofs in columns]
+    yield _row(f"Median time{setting}", times)
+
+
 def _is_unsound(undone: Undoing | None) -> bool:
-    return undone is not None and (undone.eligible_before_recheck or undone.eligible_after_recheck)
+    return undone is not None and undone.is_unsound
 
 
 def _share(count: int, total: int) -> str:

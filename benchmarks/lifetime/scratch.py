@@ -3,8 +3,9 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -15,8 +16,9 @@ from recall.project.root import MEMORY
 
 
 class Scratch:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, python: str) -> None:
         self.root = root
+        self.python = python
         self._kept_memory = root.with_name("memory")
 
     def git(self, *arguments: str) -> str:
@@ -51,9 +53,43 @@ class Scratch:
         file.write_bytes(change or b"")
         return git(self.root, "apply", "--3way", str(file)) is not None
 
+    @contextmanager
+    def files_from(self, commit: str, paths: Iterable[str]) -> Iterator[None]:
+        """For a while, these files are as they were at a commit."""
+        present = {path: (self.root / path).read_bytes() if (self.root / path).is_file() else None for path in paths}
+        self.git("restore", "--source", commit, "--", *present)
+        yield
+        for path, content in present.items():
+            if content is None:
+                (self.root / path).unlink()
+            else:
+                (self.root / path).write_bytes(content)
+
+    @contextmanager
+    def editable_install(self) -> Iterator[str]:
+        """A Python that finds `src` as after `pip install -e`: through a `.pth` file, and with no PYTHONPATH."""
+        with patch.dict(os.environ):
+            del os.environ["PYTHONPATH"]
+            yield self._editable_python
+
+    @cached_property
+    def _editable_python(self) -> str:
+        folder = self.root.with_name("editable")
+        subprocess.run([self.python, "-m", "venv", "--without-pip", str(folder)], check=True)
+        python = str(folder / ("Scripts" if os.name == "nt" else "bin") / "python")
+        packages = _ask(python, "sysconfig.get_path('purelib')")
+        borrowed = _ask(self.python, "*filter(None, sys.path), sep='\\n'")
+        Path(packages, "project.pth").write_text(f"{self.root / 'src'}\n{borrowed}\n", encoding="utf-8")
+        return python
+
+
+def _ask(python: str, expression: str) -> str:
+    command = [python, "-I", "-c", f"import sys, sysconfig; print({expression})"]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+
 
 @contextmanager
-def scratch_copy(clone: Path) -> Iterator[Scratch]:
+def scratch_copy(clone: Path, python: str) -> Iterator[Scratch]:
     with TemporaryDirectory(prefix="mem-lifetime-") as name:
         folder = Path(name).resolve()
         root = folder / "project"
@@ -72,4 +108,4 @@ def scratch_copy(clone: Path) -> Iterator[Scratch]:
             "PYTHONDONTWRITEBYTECODE": "1",
         }
         with patch.dict(os.environ, environment, clear=True):
-            yield Scratch(root)
+            yield Scratch(root, python)

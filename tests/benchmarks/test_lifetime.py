@@ -1,6 +1,7 @@
 import json
 
 from benchmarks.lifetime.__main__ import main
+from benchmarks.lifetime.oracle import weaken
 
 
 def commit_fix(project, name, verb="Fix"):
@@ -26,7 +27,7 @@ def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path,
 
     history, broader = json.loads((tmp_path / "result.json").read_text())["histories"]
     assert [(fix["subject"], fix["eligible"], fix["recheck"], fix["tests"]) for fix in history["fixes"]] == [
-        ("Fix lost", {"1": False, "2": False}, "needs-review", "changed"),
+        ("Fix lost", {"1": False, "2": False}, "renewed", "changed"),
         ("Fix edited", {"1": True, "2": False}, "renewed", "passed"),
         ("Fix kept", {"1": True, "2": True}, "", "passed"),
     ]
@@ -34,7 +35,11 @@ def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path,
     assert {
         "| Whole files unchanged | 0 (0%) |",
         "| Eligible unaided | 1 (33%) |",
-        "| Eligible after `recheck` | 2 (67%) |",
+        "| Eligible after `recheck` | 3 (100%) |",
+        "| Graded `proved` | 3 of 3 |",
+        "| Graded `proved`, with an editable install | 3 of 3 |",
+        "| Fix undone and tests weakened together | 0 of 3 |",
+        "| Tests weakened, receipt renewed, then fix undone | 0 of 3 |",
         "| Fix undone at once | 0 of 3 |",
     } <= set(capsys.readouterr().out.splitlines())
     assert project.git("status", "--short", "--branch", "--ignored") == "## main\n?? notes.txt\n"
@@ -63,6 +68,17 @@ def test_fixes_leave_out_features_and_count_the_commits_of_a_merged_branch(proje
         "fixes": ["Merge mend"],
         "changes": ["Add prefix"],
     }
+
+
+def test_weakening_empties_the_guarding_tests_and_nothing_else(tmp_path):
+    kept = "def helper():\n    return 1\n\n\ndef test_other():\n    assert helper()\n\n\n"
+    guarding = "class TestSums:\n    @mark\n    def test_sum(self):  # Why.\n"
+    body = "        @command\n        def test_inner():\n            pass\n\n        assert test_inner()\n"
+    (tmp_path / "test_sums.py").write_text(kept + guarding + body)
+
+    weaken(tmp_path, ["test_sums.py::TestSums.test_sum", "test_sums.py::helper", "data.json"])
+
+    assert (tmp_path / "test_sums.py").read_text() == kept + guarding + "        assert True\n"
 
 
 def test_a_folder_that_is_no_repository_is_refused(project, capsys):
