@@ -23,7 +23,6 @@ OPENING_WEIGHT = 0.25
 TITLE_WEIGHT = 0.75
 PAIR_WEIGHT = 0.5
 MAX_QUERY_REPEATS = 2  # So that a pasted log does not drown the question.
-BOOST = 0.25  # What current evidence adds to a score, as a share of it.
 HALF_LIFE_DAYS = 30
 MAX_QUERY_TERMS = 64
 

@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from recall.memory.values import Brief, Outcome, Recorded
     from recall.proving.recheck import Rechecked
     from recall.search.details import EntryDetails
-    from recall.search.results import Evidence, Found, Hit, Indexed, Withheld
+    from recall.search.results import Evidence, Failing, Found, Hit, Indexed, Withheld
     from recall.upkeep.health import Health
 
 __all__ = [
     "Brief",
     "EntryDetails",
     "Evidence",
+    "Failing",
     "Found",
     "Health",
     "Hit",
@@ -38,6 +39,7 @@ _HOMES = {
     "Brief": "recall.memory.values",
     "EntryDetails": "recall.search.details",
     "Evidence": "recall.search.results",
+    "Failing": "recall.search.results",
     "Found": "recall.search.results",
     "Health": "recall.upkeep.health",
     "Hit": "recall.search.results",

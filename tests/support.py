@@ -71,7 +71,7 @@ class Sandbox:
         """Each matching entry's id, with its evidence status or the reason it is withheld."""
         found = self.recall(query, ranking="evidence", **options)
         shown = {hit.id: hit.evidence.status for hit in found.results}
-        return shown | {entry.id: entry.reason.partition(":")[0] for entry in found.withheld}
+        return shown | {entry.id: entry.status for entry in found.withheld}
 
     def git(self, *words):
         done = subprocess.run(["git", *map(str, words)], cwd=self.root, capture_output=True, encoding="utf-8")

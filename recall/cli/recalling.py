@@ -8,7 +8,7 @@ from indexer.base.text import clip, one_line
 from indexer.passages import densest_start, matching_spans
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
-from recall.cli.shared import explain_verdict, status_label
+from recall.cli.shared import explain_failing, explain_verdict, status_label
 from recall.project.wording import counted
 from recall.search.results import Found, Hit
 
@@ -26,11 +26,12 @@ def _lines(found: Found) -> Iterator[Line]:
     for hit in found.results:
         # The status comes first, so that no title can pass for one.
         title = f"Event of {hit.date or 'no date'}" if hit.event else clip(one_line(hit.ref), 160)
-        yield [status_label(hit.standing), " ", (title, "bold")]
+        yield [status_label(hit.standing, hit.grade), " ", (title, "bold")]
         owner = f"  in {hit.project}" if hit.project else ""
         yield ["    ", (hit.id, "cyan"), (f"{owner}  {hit.source_file}:{hit.line}", "dim")]
         if text := one_line(hit.text.removeprefix(hit.ref)).replace("**", ""):
             yield ["    ", *_snippet(text, terms)]
+        yield from explain_failing(hit.failing)
         if hit.superseded_by:
             yield f"    replaced by: {', '.join(hit.superseded_by)}"
         yield from _explanation(hit)
@@ -40,9 +41,9 @@ def _lines(found: Found) -> Iterator[Line]:
     if found.withheld:
         yield [(f"Withheld: {len(found.withheld)}", "bold")]
     for entry in found.withheld[:_WITHHELD_SHOWN]:
-        yield [status_label(entry.reason.partition(":")[0]), " ", clip(one_line(entry.ref), 160)]
+        yield [status_label(entry.status), " ", clip(one_line(entry.ref), 160)]
         yield ["    ", (entry.id, "cyan"), (f"  {entry.source_file}:{entry.line}", "dim")]
-        yield from explain_verdict(entry.reason, entry.changed, entry.remedy)
+        yield from explain_verdict(entry)
     if len(found.withheld) > _WITHHELD_SHOWN:
         yield f"and {len(found.withheld) - _WITHHELD_SHOWN} more. See them with: mem outcomes"
 

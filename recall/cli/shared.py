@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from recall.cli.reply import Line, Reply
+from recall.entries.lines import failing_guards
+from recall.evidence.verdicts import Reason, Status
 from recall.project.wording import list_some
 
 if TYPE_CHECKING:
     from recall.entries.remember import Remembered
-    from recall.memory.values import Brief
+    from recall.memory.values import Brief, Outcome
+    from recall.search.results import Failing, Withheld
 
-_STATUS_STYLES = {"accepted-current": ("verified", "green"), "unverified": ("unverified", "dim")}
+_STATUS_STYLES = {Status.ACCEPTED_CURRENT: "green", Status.UNVERIFIED: "dim"}
 
 
 def brief_reply(brief: "Brief") -> Reply:
@@ -27,15 +30,21 @@ def remembered_reply(result: "Remembered") -> Reply:
     return Reply(result, lines, result.warnings)
 
 
-def status_label(status: str) -> tuple[str, str]:
-    text, style = _STATUS_STYLES.get(status, (status, "red"))
-    return f"[{text}]", style
+def status_label(status: Status | Reason, grade: str | None = None) -> tuple[str, str]:
+    """The grade stands in for the status of what is eligible."""
+    text = grade if status is Status.ACCEPTED_CURRENT else status
+    return f"[{text}]", "red" if isinstance(status, Reason) else _STATUS_STYLES[status]
 
 
-def explain_verdict(reason: str, changed: Sequence[str], remedy: str | None) -> Iterator[Line]:
-    if detail := reason.partition(": ")[2]:
-        yield f"    {detail}"
-    elif changed:
-        yield f"    changed: {list_some(changed)}"
-    if remedy:
-        yield ["    next: ", (remedy, "cyan")]
+def explain_failing(failing: "Sequence[Failing] | None") -> Iterator[Line]:
+    for refuted in failing or ():
+        yield [(f"    failing: {failing_guards(refuted.guards)}", "red")]
+
+
+def explain_verdict(verdict: "Withheld | Outcome") -> Iterator[Line]:
+    if verdict.detail:
+        yield f"    {verdict.detail}"
+    elif verdict.changed:
+        yield f"    changed: {list_some(verdict.changed)}"
+    if verdict.remedy:
+        yield ["    next: ", (verdict.remedy, "cyan")]

@@ -7,5 +7,5 @@ from recall.stores.bmad.files import OUTCOMES
 
 
 def has_receipts(project: Project) -> bool:
-    """Whether there may be any. Asking loads none of this package's modules."""
+    """Whether there may be any. Asking loads neither the ledger nor any record."""
     return any(os.path.lexists(f"{project.root}/{place}") for place in (EVIDENCE, OUTCOMES))

@@ -18,3 +18,4 @@ class Grade(StrEnum):
 
 _BOOSTS = {Grade.PROVED: 0.25, Grade.TESTED: 0.20, Grade.CHECKED: 0.10}
 NEXUS_BOOST = 0.25  # BMAD+'s receipts are `checked`, but rank as they do in BMAD+.
+MAX_BOOST = max(NEXUS_BOOST, *_BOOSTS.values())

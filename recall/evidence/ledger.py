@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from indexer.base.errors import BusyError, MemError
 from indexer.entries import Entry
 from recall.code.targets import clean_target, overlap, split_target
+from recall.entries.lines import label_text
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence.grades import Grade
@@ -33,6 +34,10 @@ class Standing(NamedTuple):
         if self.withheld and self.withheld.reason:
             return self.withheld.reason
         return Status.ACCEPTED_CURRENT if self.eligible else Status.UNVERIFIED
+
+    @property
+    def label(self) -> str:
+        return label_text(self.grade or self.status, [verdict.failed for verdict in self.failing])
 
 
 class Ledger:

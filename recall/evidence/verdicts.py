@@ -88,5 +88,11 @@ class ReceiptSource(Protocol):
         """Whether the entry and the code are still as recorded. Raises `MemError` if that cannot be told."""
 
 
+def split_reason(full_reason: str) -> tuple[Reason, str]:
+    """The reason and the detail of a verdict's `full_reason`."""
+    reason, _, detail = full_reason.partition(": ")
+    return Reason(reason), detail
+
+
 def unavailable(cause: str, changed: tuple[str, ...] = (), remedy: str = "") -> Verdict:
     return Verdict(Reason.UNAVAILABLE, changed, remedy, cause)

@@ -3,7 +3,7 @@
 import re
 
 from indexer.base.text import clip, inert, one_line
-from recall.entries.lines import flattened, status_word
+from recall.entries.lines import flattened, without_labels
 from recall.hooks.conversation import Conversation
 from recall.memory.hurried import HurriedMemory, RelevantEntry, StillIndexingError
 
@@ -16,7 +16,6 @@ _OPENING = (
 )
 _CLOSING = "\n</project-memory>"
 _FRAME = len(_OPENING + _CLOSING)
-_LABEL = r"\[(verified|accepted-current)\]"
 
 
 def session_context(memory: HurriedMemory) -> str:
@@ -43,7 +42,7 @@ def prompt_context(memory: HurriedMemory, prompt: str, conversation: Conversatio
 
 
 def _line(entry: RelevantEntry) -> str:
-    label = status_word(entry.standing)
+    label = entry.label
     if entry.removed_paths:
         label += f"; names {entry.removed_paths[0]}"
     text = f"{entry.id} {entry.source_file}:{entry.line} {flattened(entry.ref, entry.passage)}"
@@ -66,8 +65,7 @@ def _room_for(lines: list[str]) -> int:
 def _harmless(text: str, *, keep_labels: bool = False) -> str:
     """Text that can neither close the frame nor bear a label of ours. In a brief, ours start the bullets."""
     text = re.sub(r"(?i)<(?=[\s/]*project-memory)", "‹", inert(text))
-    forged = rf"(?<!^- ){_LABEL}" if keep_labels else _LABEL
-    return re.sub(forged, r"‹\1›", text, flags=re.IGNORECASE | re.MULTILINE)
+    return without_labels(text, after=r"(?<!^- )(?<!\w)") if keep_labels else without_labels(text)
 
 
 def _framed(text: str) -> str:

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from indexer.base.text import clip
 from recall.entries.catalog import FILE_BY_TYPE
-from recall.entries.lines import status_word
+from recall.entries.lines import label_text
 from recall.mcp.arguments import Text, Texts, at_least, one_of
 from recall.mcp.replies import MAX_BODY, Answer, excerpt, explained, fitting, line, page, quoted
 from recall.mcp.tool import ContextScope, EntryId, Offset, tool
 from recall.memory.guest import GuestMemory
 from recall.memory.served import ServedMemory
 from recall.project.wording import counted, list_some
+from recall.search.details import EntryDetails
 from recall.search.request import RANKINGS, SCOPES
 from recall.search.results import Hit, Withheld
 
@@ -70,7 +71,7 @@ def show(
 ) -> Answer:
     entry = memory.show(id, scope=scope, diff=diff)
     place = f"{entry.source_file}:{entry.line}-{entry.end_line}"
-    lines = [line(f"[{status_word(entry.standing)}] {entry.id} ({_credited(entry.type, entry.by)}, {place})")]
+    lines = [line(f"[{_label(entry)}] {entry.id} ({_credited(entry.type, entry.by)}, {place})")]
     if receipt_ids := entry.evidence.receipt_ids:
         lines.append(f"receipts: {list_some([receipt_id[:8] for receipt_id in receipt_ids])}")
     for receipt in entry.receipts[:_RECEIPTS_SHOWN]:
@@ -113,7 +114,11 @@ def _hit_line(hit: Hit, query: str) -> str:
     owner = f", in {hit.project}" if hit.project else ""
     replaced = f", replaced by {list_some(hit.superseded_by)}" if hit.superseded_by else ""
     about = f"{_credited(hit.type, hit.by)}{owner}, {clip(hit.source_file, 200)}:{hit.line}{replaced}"
-    return line(f"[{status_word(hit.standing)}] {hit.id} ({about}) {excerpt(hit.ref, hit.text, query)}")
+    return line(f"[{_label(hit)}] {hit.id} ({about}) {excerpt(hit.ref, hit.text, query)}")
+
+
+def _label(entry: Hit | EntryDetails) -> str:
+    return label_text(entry.grade or entry.standing, [refuted.guards for refuted in entry.failing or ()])
 
 
 def _note_line(hit: Hit, query: str) -> str:
@@ -121,11 +126,11 @@ def _note_line(hit: Hit, query: str) -> str:
 
 
 def _withheld_line(memory: ServedMemory, entry: Withheld) -> str:
-    return line(f"[{entry.reason.partition(':')[0]}] {entry.id} {clip(entry.ref, 160)}{_why(memory, entry)}")
+    return line(f"[{entry.status}] {entry.id} {clip(entry.ref, 160)}{_why(memory, entry)}")
 
 
 def _why(memory: ServedMemory, entry: Withheld) -> str:
-    return memory.redact(explained(entry.reason, entry.changed, entry.remedy))
+    return memory.redact(explained(entry))
 
 
 def _credited(type: str, author: str | None) -> str:

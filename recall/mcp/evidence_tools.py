@@ -68,6 +68,6 @@ def outcomes(memory: ServedMemory, context_scope: ContextScope = (), offset: Off
 def _outcome_line(memory: ServedMemory, row: Outcome) -> str:
     about = f"receipt {row.id[:8]} for {row.entry_id or ''} {clip(row.ref, 160)} | scope: {list_some(row.scope)}"
     if row.reason is None:
-        return line(f"[eligible] {about}")
-    why = memory.redact(explained(row.reason, row.changed, row.remedy))
-    return line(f"[{row.reason.partition(':')[0]}] {about}{why}")
+        return line(f"[{row.grade}] {about}")
+    why = memory.redact(explained(row))
+    return line(f"[{row.status}] {about}{why}")

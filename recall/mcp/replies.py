@@ -8,8 +8,9 @@ from indexer.base.text import clip, inert, one_line, well_formed
 from indexer.passages import densest_start, matching_spans
 from indexer.secrets import mask
 from recall.entries.lines import flattened
-from recall.memory.values import Brief
+from recall.memory.values import Brief, Outcome
 from recall.project.wording import counted, list_some
+from recall.search.results import Withheld
 
 MAX_REPLY = 16_000
 MAX_BODY = 12_000  # The rest is for a heading and the warnings.
@@ -80,15 +81,15 @@ def briefed(brief: Brief, budget: int) -> Answer:
     return Answer([brief.text or "Nothing has been recorded yet."], brief.warnings + lowered)
 
 
-def explained(reason: str, changed: Sequence[str], remedy: str | None) -> str:
+def explained(verdict: Withheld | Outcome) -> str:
     """The end of a line about something that is withheld: why, and what mends it."""
     parts = []
-    if detail := reason.partition(": ")[2]:
-        parts.append(detail)
-    elif changed:
-        parts.append(f"changed: {list_some(changed)}")
-    if remedy:
-        parts.append(f"next: {remedy}")
+    if verdict.detail:
+        parts.append(verdict.detail)
+    elif verdict.changed:
+        parts.append(f"changed: {list_some(verdict.changed)}")
+    if verdict.remedy:
+        parts.append(f"next: {verdict.remedy}")
     return "".join(f" | {part}" for part in parts)
 
 

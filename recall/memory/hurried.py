@@ -12,7 +12,7 @@ from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import write_atomic
 from indexer.lexical.index import is_little_work
 from indexer.passages import split_passages
-from indexer.scoring import BOOST, Scored
+from indexer.scoring import Scored
 from recall.brain.location import pause_notices
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, open_view
@@ -34,7 +34,7 @@ class RelevantEntry(NamedTuple):
     line: int
     ref: str
     passage: str  # The part of its text that fits the prompt best.
-    standing: str  # accepted-current or unverified
+    label: str  # Its grade, with any guard that fails, or else `unverified`.
     removed_paths: list[str]  # Each path that an unverified entry names and git has since removed, in words.
 
 
@@ -113,7 +113,7 @@ def _best_by_evidence(view: View, passing: list[Scored]) -> list[RelevantEntry]:
 
     standings = Ledger(view).standings([scored.entry for scored in passing])
     shown = [(scored, standing) for scored, standing in zip(passing, standings, strict=True) if not standing.withheld]
-    shown.sort(key=lambda pair: -pair[0].score * (1 + BOOST if pair[1].eligible else 1))
+    shown.sort(key=lambda pair: -pair[0].score * (1 + pair[1].boost))
     removed = RemovedPaths(view.project, timeout=_SECONDS_FOR_GIT)
     return [
         RelevantEntry(
@@ -122,7 +122,7 @@ def _best_by_evidence(view: View, passing: list[Scored]) -> list[RelevantEntry]:
             line=scored.entry.line,
             ref=scored.entry.title,
             passage=split_passages(scored.entry.text)[scored.passage],
-            standing=standing.status,
+            label=standing.label,
             removed_paths=[] if standing.eligible else [str(gone) for gone in removed.in_text(scored.entry.text)],
         )
         for scored, standing in shown[:MAX_ENTRIES]

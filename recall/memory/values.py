@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from indexer.base.data import Json
+from recall.evidence.grades import Grade
+from recall.evidence.verdicts import Reason, Status, split_reason
 
 if TYPE_CHECKING:
     from recall.entries.initialise import OtherMemory
@@ -64,6 +66,15 @@ class Outcome:
     changed: list[str]
     remedy: str | None
     record: Json  # Its row in `mem outcomes --json`.
+    grade: Grade = Grade.CHECKED
+
+    @property
+    def status(self) -> Status | Reason:
+        return split_reason(self.reason)[0] if self.reason else Status.ACCEPTED_CURRENT
+
+    @property
+    def detail(self) -> str:
+        return split_reason(self.reason)[1] if self.reason else ""
 
     @classmethod
     def of(cls, row: Json) -> "Outcome":
@@ -78,6 +89,7 @@ class Outcome:
             changed=row["changed"],
             remedy=row["remedy"],
             record=row,
+            grade=Grade(row["grade"]),
         )
 
 

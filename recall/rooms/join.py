@@ -3,7 +3,6 @@
 from indexer.entries import Entry
 from indexer.scoring import Query
 from recall.brain.notes import Notes
-from recall.entries.lines import status_word
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
@@ -31,7 +30,7 @@ def join(project: Project, room: Room, notes: Notes, goal: str, by: str, budget:
     taken = {*briefs, *bearing}
     latest = _current(view, [e for e in corpus.last_in(room.log, budget // _SHORTEST_LINE + 1) if e not in taken])
     fact_lines = [
-        f"[{status_word(standing.status)}] {fact.id} {fact.text.replace('- **Source**:', '— source:')}"
+        f"[{standing.label}] {fact.id} {fact.text.replace('- **Source**:', '— source:')}"
         for fact, standing in standings
         if not standing.withheld
     ]

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from indexer.entries import Entry
 from recall.entries.view import View
+from recall.evidence.grades import Grade
 from recall.evidence.ledger import Ledger
-from recall.search.hits import author_of, to_evidence, to_withheld
-from recall.search.results import Evidence, Withheld
+from recall.evidence.verdicts import Reason, Status
+from recall.search.hits import author_of, failing_warnings, to_evidence, to_failing, to_withheld
+from recall.search.results import Evidence, Failing, Withheld
 
 
 @dataclass(kw_only=True)
@@ -21,7 +23,9 @@ class EntryDetails:
     text: str
     date: str | None
     status: str | None  # What the entry says of itself.
-    standing: str  # accepted-current, unverified, or the reason it is withheld.
+    standing: Status | Reason
+    grade: Grade | None = None  # That of its best eligible receipt.
+    failing: list[Failing] | None = None
     evidence: Evidence
     withheld: Withheld | None
     by: str | None = None  # The author of a room's entry.
@@ -43,10 +47,13 @@ def describe_entries(view: View, entries: Sequence[Entry]) -> tuple[list[EntryDe
             date=entry.date or None,
             status=entry.status or None,
             standing=standing.status,
+            grade=standing.grade,
+            failing=to_failing(standing),
             by=author_of(entry),
-            evidence=to_evidence(standing.eligible),
+            evidence=to_evidence(standing),
             withheld=to_withheld(entry, standing.withheld) if standing.withheld else None,
         )
         for entry, standing in zip(entries, ledger.standings(entries), strict=True)
     ]
-    return described, view.warnings + ledger.warnings
+    failing = [warning for entry in described for warning in failing_warnings(entry.id, entry.failing)]
+    return described, view.warnings + ledger.warnings + failing

@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from indexer.base.errors import MemError
 from indexer.entries import Entry
-from indexer.scoring import BOOST, Query, Scored, best_first
+from indexer.scoring import Query, Scored, best_first
 from recall.brain.location import pause_notices
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence import has_receipts
+from recall.evidence.grades import MAX_BOOST
+from recall.evidence.verdicts import Reason
 from recall.search.choice import default_search
-from recall.search.hits import to_hit, to_withheld
+from recall.search.hits import failing_warnings, label, to_hit, to_withheld
 from recall.search.request import Request
 from recall.search.results import Found, Hit, Withheld
+
+if TYPE_CHECKING:
+    from recall.evidence.ledger import Standing
 
 POOL = 40  # How many candidates are scored in full, at the least.
 
@@ -38,6 +44,7 @@ def _answer(view: View, request: Request, kind: str) -> Found:
     # Beside hits of another type, only a name that is none of the usual ones is likely to be a slip.
     plausible = {*FILE_BY_TYPE, *(hit.type for hit in hits)} if hits or withheld else set()
     search.warnings += view.absent_types([name for name in request.types if name not in plausible])
+    search.warnings += [warning for hit in hits for warning in failing_warnings(hit.id, hit.failing)]
     return Found(
         query=request.query,
         scope=request.scope,
@@ -89,13 +96,13 @@ class _Search:
             replaced = successors(searched.corpus, [entry for _, entry in found])
             for hit, _ in found:
                 if hit.id in replaced:
-                    hit.standing, hit.superseded, hit.superseded_by = "superseded", True, replaced[hit.id]
+                    hit.standing, hit.superseded, hit.superseded_by = Reason.SUPERSEDED, True, replaced[hit.id]
             if searched is self._view and found and has_receipts(searched.project):
                 from recall.evidence.ledger import Ledger
 
                 standings = Ledger(searched).standings([entry for _, entry in found])
                 for (hit, _), standing in zip(found, standings, strict=True):
-                    hit.standing = standing.status
+                    label(hit, standing)
         return hits
 
     def weigh_evidence(self) -> tuple[list[Hit], list[Withheld]]:
@@ -106,14 +113,14 @@ class _Search:
         withheld: list[Withheld] = []
         for seen, (view, scored) in enumerate(self._ranked(ledger.look_up_successors)):
             is_own, is_full = view is self._view, len(hits) == self._request.limit
-            if is_full and (scored.score * (1 + BOOST) <= hits[-1].score or seen + 1 >= self._pool):
+            if is_full and (scored.score * (1 + MAX_BOOST) <= hits[-1].score or seen + 1 >= self._pool):
                 break
             if is_full and not (is_own and ledger.receipts_of(scored.entry)):
                 continue  # Only a boost could still lift it into the results.
             # Evidence never crosses projects.
             standing = ledger.standings([scored.entry])[0] if is_own else standing_without_receipts(view, scored.entry)
             if not standing.withheld:
-                hits.append(self._hit(view, scored, standing.eligible))
+                hits.append(self._hit(view, scored, standing))
                 hits = sorted(hits, key=lambda hit: -hit.score)[: self._request.limit]
             elif not is_full:
                 withheld.append(to_withheld(scored.entry, standing.withheld))
@@ -145,8 +152,8 @@ class _Search:
             own, others = self._blend.rescore(self._query, own, others, pool, types)
         return [(self._view, scored) for scored in own] + [(self._views[-1], scored) for scored in others]
 
-    def _hit(self, view: View, scored: Scored, eligible: tuple[str, ...] | None) -> Hit:
-        hit = to_hit(scored, eligible, explain=self._request.explain)
+    def _hit(self, view: View, scored: Scored, standing: "Standing | None") -> Hit:
+        hit = to_hit(scored, standing, explain=self._request.explain)
         if self._portfolio:
             hit.project = view.project.root.name if view is self._view else self._portfolio.owner(scored.entry)
         return hit

@@ -5,21 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 from indexer.entries import Entry
 from indexer.passages import split_passages
-from indexer.scoring import BOOST, Scored
-from recall.search.results import Evidence, Hit, Withheld
+from indexer.scoring import Scored
+from recall.entries.lines import failing_guards
+from recall.evidence.verdicts import Status, Verdict
+from recall.search.results import Evidence, Failing, Hit, Withheld
 
 if TYPE_CHECKING:
-    from recall.evidence.verdicts import Verdict
+    from recall.evidence.ledger import Standing
 
 LONG_ENTRY = 4000
 
 
-def to_hit(scored: Scored, eligible: tuple[str, ...] | None, *, explain: bool) -> Hit:
-    """`eligible` holds the entry's eligible receipts, or is None in lexical ranking."""
+def to_hit(scored: Scored, standing: "Standing | None", *, explain: bool) -> Hit:
+    """`standing` is None in lexical ranking, where it changes no score."""
     entry = scored.entry
-    boost = BOOST if eligible else 0
+    boost = standing.boost if standing else 0
     is_long = len(entry.text) > LONG_ENTRY
-    return Hit(
+    hit = Hit(
         id=entry.id,
         score=scored.score * (1 + boost),
         lexical_score=scored.score,
@@ -31,32 +33,55 @@ def to_hit(scored: Scored, eligible: tuple[str, ...] | None, *, explain: bool) -
         end_line=entry.end_line,
         ref=entry.title,
         text=split_passages(entry.text)[scored.passage].strip() if is_long else entry.text,
-        standing="accepted-current" if eligible else "unverified",
         date=entry.date or None,
         by=author_of(entry),
         event=json.loads(entry.details) if entry.is_event else None,
-        evidence=None if eligible is None else to_evidence(eligible),
         explain=_explanation(scored, boost) if explain else None,
     )
+    if standing:
+        label(hit, standing)
+        hit.evidence = to_evidence(standing)
+    return hit
 
 
 def author_of(entry: Entry) -> str | None:
     return entry.context if entry.context and entry.file.endswith("/.memlog.md") else None
 
 
-def to_evidence(eligible: tuple[str, ...]) -> Evidence:
-    if not eligible:
-        return Evidence(status="unverified", receipt_ids=[], boost=0)
+def label(hit: Hit, standing: "Standing") -> None:
+    """Mark a hit with its entry's evidence, whatever the ranking."""
+    hit.standing, hit.grade, hit.failing = standing.status, standing.grade, to_failing(standing)
+
+
+def to_evidence(standing: "Standing") -> Evidence:
+    if not standing.eligible:
+        return Evidence(status=Status.UNVERIFIED, receipt_ids=[], boost=0)
     return Evidence(
-        status="accepted-current",
-        receipt_ids=list(eligible),
-        boost=BOOST,
+        status=Status.ACCEPTED_CURRENT,
+        grade=standing.grade,
+        receipt_ids=list(standing.eligible),
+        boost=standing.boost,
         reward=1,
         lesson_causality="unmeasured",
     )
 
 
-def to_withheld(entry: Entry, verdict: "Verdict") -> Withheld:
+def to_failing(standing: "Standing") -> list[Failing] | None:
+    return [
+        Failing(guards=list(verdict.failed), changed=list(verdict.changed), remedy=verdict.remedy)
+        for verdict in standing.failing
+    ] or None
+
+
+def failing_warnings(entry_id: str, failing: list[Failing] | None) -> list[str]:
+    return [
+        f"The entry {entry_id} may hold only in part: one of its receipts is refuted. "
+        f"Failing: {failing_guards(refuted.guards)}. Next: {refuted.remedy}"
+        for refuted in failing or ()
+    ]
+
+
+def to_withheld(entry: Entry, verdict: Verdict) -> Withheld:
     return Withheld(
         id=entry.id,
         ref=entry.title,

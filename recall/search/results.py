@@ -3,17 +3,30 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from recall.evidence.grades import Grade
+from recall.evidence.verdicts import Reason, Status, split_reason
+
 if TYPE_CHECKING:
     from recall.code.removed import RemovedPath
 
 
 @dataclass(kw_only=True)
 class Evidence:
-    status: str  # accepted-current or unverified
+    status: Status
+    grade: Grade | None = None
     receipt_ids: list[str]
     boost: float
     reward: int | None = None
     lesson_causality: str | None = None
+
+
+@dataclass(kw_only=True)
+class Failing:
+    """A receipt that is refuted, though another keeps its entry eligible."""
+
+    guards: list[str]  # Those that failed.
+    changed: list[str]
+    remedy: str
 
 
 @dataclass(kw_only=True)
@@ -29,7 +42,9 @@ class Hit:
     end_line: int
     ref: str
     text: str
-    standing: str = "unverified"  # Or accepted-current, or why evidence ranking would withhold it.
+    standing: Status | Reason = Status.UNVERIFIED  # A reason says why evidence ranking would withhold it.
+    grade: Grade | None = None  # That of its best eligible receipt.
+    failing: list[Failing] | None = None
     date: str | None = None
     by: str | None = None  # The author of a room's entry.
     project: str | None = None  # Only in portfolio scope.
@@ -50,6 +65,14 @@ class Withheld:
     reason: str
     changed: list[str]
     remedy: str
+
+    @property
+    def status(self) -> Reason:
+        return split_reason(self.reason)[0]
+
+    @property
+    def detail(self) -> str:
+        return split_reason(self.reason)[1]
 
 
 @dataclass(kw_only=True)

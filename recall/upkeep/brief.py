@@ -7,13 +7,14 @@ from pathlib import Path
 
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, derived, read_text
+from indexer.base.text import one_line
 from indexer.entries import Entry
 from indexer.scoring import Query
 from indexer.secrets import mask
 from recall.brain.identity import read_preferences
 from recall.brain.notes import Notes
 from recall.entries.catalog import FILE_BY_TYPE
-from recall.entries.lines import entry_line
+from recall.entries.lines import flattened, without_labels
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.verdicts import Reason
@@ -25,6 +26,7 @@ from recall.project.worktree import ChangedFiles
 from recall.upkeep.handoff import last_handoff
 
 _NO_SUBJECT = frozenset({"src", "lib", "app", "test", "tests", "docs", "index", "main", "__init__"})
+_LABELLED = ("relevant", "entries")
 _COMMITS = 5
 _FILES_SEARCHED = 40
 _RELEVANT = 20
@@ -57,14 +59,25 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
         Part(
             "relevant",
             f"On the {counted(len(changed), 'changed file')}",
-            [entry_line(e, s.status) for e, s in shown],
+            [_entry_line(e, s) for e, s in shown],
             rank=0,
         ),
         Part("withheld", "Withheld until rechecked", [f"{e.id} [{s.status}] {e.title}" for e, s in withheld], rank=2),
-        Part("entries", "Latest entries", [entry_line(e, s.status) for e, s in latest], unlisted, rank=3),
+        Part("entries", "Latest entries", [_entry_line(e, s) for e, s in latest], unlisted, rank=3),
         notes.briefing_part(),
     ]
+    parts = [part if part.name in _LABELLED else _unlabelled(part) for part in parts]
     return fit(parts, budget), warnings + identity_warnings
+
+
+def _entry_line(entry: Entry, standing: Standing) -> str:
+    """The label comes first, where no text of the entry's own can stand."""
+    return f"[{standing.label}] {entry.id} {flattened(entry.title, entry.text)}"
+
+
+def _unlabelled(part: Part) -> Part:
+    """Its items are stored text from their first character on, so one could pass for an entry's line."""
+    return part._replace(items=[without_labels(one_line(item), after="^") for item in part.items])
 
 
 def _bearing_on(view: View, ledger: Ledger, changed: Sequence[str]) -> list[Entry]:

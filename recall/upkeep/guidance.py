@@ -12,7 +12,8 @@ GUIDANCE = f"""\
 This project keeps its decisions, lessons and patterns with `mem`.
 
 - **Recall** before you change an area or make a choice: `mem recall WORDS --ranking evidence`. Start with `mem brief`.
-  A verified entry is backed by a check. Test an unverified one against the code. Don't act on a withheld one.
+  Best backed is `proved`, then `tested`, then `checked`. Test an `unverified` entry against the code.
+  Don't act on a withheld one.
 - **Remember** what the code cannot tell the next person, such as why a choice was made or what a mistake cost:
   `mem remember decision|lesson|pattern TITLE --body TEXT`. Correct an entry with `--supersedes ID`.
 - **Prove** a lesson when a test shows it, before you commit: `mem prove ID -- TEST COMMAND`. After later changes, run

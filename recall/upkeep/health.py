@@ -93,6 +93,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
         "eligibleReceipts": sum(verdict.reason is None for _, verdict in receipts),
         "byType": dict(Counter(entry.type for entry in entries).most_common()),
         "byStatus": dict(Counter(judgement.status for _, judgement in judged).most_common()),
+        "byGrade": dict(Counter(judgement.grade for _, judgement in judged if judgement.grade).most_common()),
     }
     ok = all(finding.kind != FindingKind.DAMAGE for finding in findings)
     return Health(ok, counts, findings, equipment), judged
@@ -152,6 +153,8 @@ def _receipts(receipts: list[tuple[Json, Verdict]]) -> Iterator[Finding]:
         message = f"Receipt {record['id'][:8]} ({record['memory']['heading']}): {verdict.full_reason}".rstrip(".") + "."
         if verdict.changed and not verdict.detail:
             message += f" Changed: {list_some(verdict.changed)}."
+        if verdict.failed:
+            message += f" Failing: {list_some(verdict.failed)}."
         yield Finding(kinds.get(verdict.reason, FindingKind.STALE), message, verdict.remedy or "mem outcomes")
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from indexer.base.text import clip, inert
-from recall.entries.lines import status_word
 from recall.project.times import today
 from recall.project.wording import counted
 from recall.upkeep.health import Health, Judged
@@ -31,7 +30,7 @@ def render_report(name: str, health: Health, judged: Judged, cards: Sequence[Car
         counts=health.counts,
         findings=_grouped((finding.kind, (finding.message, finding.remedy)) for finding in health.findings),
         entries=_grouped(
-            (status_word(standing.status), (clip(entry.title, 200), entry.id, f"{entry.file}:{entry.line}"))
+            (standing.label, (clip(entry.title, 200), entry.id, f"{entry.file}:{entry.line}"))
             for entry, standing in judged
         ),
         stacks=_grouped((stack, (card.name,)) for card in cards for stack in _stack(card) or [card.stack or "Unknown"]),

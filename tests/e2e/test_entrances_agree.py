@@ -17,7 +17,7 @@ QUERY = "webhook retries"
 CHECK = [sys.executable, "-c", "assert 'broken' not in open('refuted.txt').read()"]
 STATUSES = {
     "unverified": "unverified",
-    "verified": "verified",
+    "verified": "checked",
     "stale": "stale-outcome-source",
     "refuted": "refuted",
     "superseded": "superseded",
@@ -61,11 +61,6 @@ def hook(project, event, **payload):
     return answer["hookSpecificOutput"]["additionalContext"]
 
 
-def label(status):
-    """As text shows it."""
-    return "verified" if status == "accepted-current" else status.partition(":")[0]
-
-
 def labelled(pattern, text):
     return [(found["id"], found["status"]) for found in re.finditer(pattern, text)]
 
@@ -79,10 +74,10 @@ def recalls(project, ranking):
     found = Memory(project.root).recall(QUERY, ranking=ranking)
     printed = project.json("recall", QUERY, "--ranking", ranking)
     return {
-        "python": [(hit.id, label(hit.standing)) for hit in found.results]
-        + [(entry.id, label(entry.reason)) for entry in found.withheld],
-        "json": [(hit["id"], label(hit["standing"])) for hit in printed["results"]]
-        + [(entry["id"], label(entry["reason"])) for entry in printed["withheld"]],
+        "python": [(hit.id, hit.grade or hit.standing) for hit in found.results]
+        + [(entry.id, entry.status) for entry in found.withheld],
+        "json": [(hit["id"], hit.get("grade", hit["standing"])) for hit in printed["results"]]
+        + [(entry["id"], entry["reason"]) for entry in printed["withheld"]],
         "text": labelled(TEXT_HIT, project.run("recall", QUERY, "--ranking", ranking).stdout),
         "mcp": labelled(ENTRY_LINE, tool(project, "recall", query=QUERY, ranking=ranking)),
     }
@@ -105,8 +100,8 @@ def test_show(project, ids):
     for entry, status in expected(ids, *STATUSES):
         shown, printed = Memory(project.root).show(entry), project.json("show", entry)
         answers = {
-            "python": [(shown.id, label(shown.standing))],
-            "json": [(printed["id"], label(printed["standing"]))],
+            "python": [(shown.id, shown.grade or shown.standing)],
+            "json": [(printed["id"], printed.get("grade", printed["standing"]))],
             "text": labelled(ENTRY_LINE, project.run("show", entry).stdout),
             "mcp": labelled(ENTRY_LINE, tool(project, "show", id=entry)),
         }
@@ -116,11 +111,11 @@ def test_show(project, ids):
 def test_outcomes(project, ids):
     rows = Memory(project.root).outcomes()
     assert [row.entry_id for row in rows] == [ids["verified"], ids["stale"], ids["refuted"]]
-    right = list(zip([row.id[:8] for row in rows], ["eligible", "stale-outcome-source", "refuted"], strict=True))
+    right = list(zip([row.id[:8] for row in rows], ["checked", "stale-outcome-source", "refuted"], strict=True))
     printed = project.json("outcomes")["results"]
     answers = {
-        "python": [(row.id[:8], label(row.reason or "eligible")) for row in rows],
-        "json": [(row["id"][:8], label(row["reason"] or "eligible")) for row in printed],
+        "python": [(row.id[:8], row.grade if row.eligible else row.status) for row in rows],
+        "json": [(row["id"][:8], row["reason"] or row["grade"]) for row in printed],
         "text": labelled(r"(?m)^(?P<id>\w{8}) \[(?P<status>[a-z-]+)\]", project.run("outcomes").stdout),
     }
     assert answers == dict.fromkeys(answers, right)
@@ -139,6 +134,32 @@ def test_the_brief_and_the_session_start_hook(project, ids):
         "hook": "\n".join(hook(project, "session-start").split("\n")[2:-1]),
     }
     assert answers == dict.fromkeys(answers, text)
+
+
+def test_a_refuted_receipt_is_shown_though_another_is_eligible(project):
+    memory = Memory(start(project).root)
+    entry = memory.remember("lesson", "Webhook retries back off")
+    project.write("test_backoff.txt", "A guard")
+    memory.prove(entry, CHECK, scope="verified.txt")
+    receipt = memory.prove(entry, CHECK, scope="refuted.txt", guards="test_backoff.txt")
+    project.write("refuted.txt", "broken")
+    memory.recheck(receipt)
+
+    failing = [{"guards": ["test_backoff.txt"], "changed": ["refuted.txt"], "remedy": f"mem recheck {receipt[:8]}"}]
+    for words in (["recall", QUERY], ["recall", QUERY, "--ranking", "evidence"], ["list"], ["show", entry]):
+        printed = project.json(*words)
+        (row,) = printed.get("results", [printed])
+        assert (row["grade"], row["failing"]) == ("checked", failing)
+        assert "Failing: test_backoff.txt." in printed["warnings"][0]
+        assert "\n    failing: test_backoff.txt\n" in project.run(*words).stdout
+    for text in (
+        tool(project, "recall", query=QUERY),
+        tool(project, "show", id=entry),
+        hook(project, "prompt", prompt=QUERY),
+        hook(project, "session-start"),
+    ):
+        assert f"[checked; failing: test_backoff.txt] {entry}" in text
+    assert "Failing: test_backoff.txt." in project.run("health").stdout
 
 
 def stored(project):

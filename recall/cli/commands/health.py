@@ -8,7 +8,7 @@ from recall.cli.parameters import (
 )
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
-from recall.entries.lines import status_word
+from recall.evidence.verdicts import Status
 from recall.project.wording import counted
 from recall.upkeep.health import FindingKind, Health
 
@@ -30,7 +30,8 @@ def run(
 
 def _lines(health: Health) -> Iterator[Line]:
     counts = health.counts
-    statuses = ", ".join(f"{count:,} {status_word(status)}" for status, count in counts["byStatus"].items())
+    ungraded = {status: count for status, count in counts["byStatus"].items() if status != Status.ACCEPTED_CURRENT}
+    statuses = ", ".join(f"{count:,} {label}" for label, count in (counts["byGrade"] | ungraded).items())
     entries = counted(counts["entries"], "entry", "entries")
     yield f"{entries} in {counted(counts['files'], 'file')}: {statuses or 'none'}"
     yield f"{counted(counts['receipts'], 'receipt')}, {counts['eligibleReceipts']:,} eligible"

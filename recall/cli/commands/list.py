@@ -5,7 +5,7 @@ from recall.cli.parameters import (
 )
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.session import Session
-from recall.cli.shared import status_label
+from recall.cli.shared import explain_failing, status_label
 
 app = App()
 
@@ -18,7 +18,9 @@ def run(session: Session, *, type: Types) -> Reply:
         if position == 0 or row.source_file != rows[position - 1].source_file:
             lines.append([(row.source_file, "bold")])
         title = clip(one_line(row.ref), 100)
-        lines.append(["  ", (row.id, "cyan"), (f" {row.line:>5}  ", "dim"), status_label(row.standing), f" {title}"])
+        label = status_label(row.standing, row.grade)
+        lines.append(["  ", (row.id, "cyan"), (f" {row.line:>5}  ", "dim"), label, f" {title}"])
+        lines += explain_failing(row.failing)
     if not rows:
         lines.append("No entries of that type." if type else "No entries. Add one with: mem remember lesson TITLE")
     return Reply(listing(rows, rows.warnings), lines, rows.warnings)

@@ -7,7 +7,7 @@ from recall.cli.parameters import (
 )
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.session import Session
-from recall.cli.shared import explain_verdict
+from recall.cli.shared import explain_verdict, status_label
 from recall.memory.values import Outcome
 from recall.project.wording import counted, list_some
 
@@ -24,12 +24,10 @@ def run(session: Session, *, context_scope: ContextScope) -> Reply:
 
 def _lines(outcomes: list[Outcome]) -> Iterator[Line]:
     for outcome in outcomes:
-        reason = outcome.reason or ""
-        label = ("[eligible]", "green") if outcome.eligible else (f"[{reason.partition(':')[0]}]", "red")
-        yield [(outcome.id[:8], "cyan"), " ", label, " ", outcome.ref]
+        yield [(outcome.id[:8], "cyan"), " ", status_label(outcome.status, outcome.grade), " ", outcome.ref]
         yield [(f"    scope: {list_some(outcome.scope)}", "dim")]
         if not outcome.eligible:
-            yield from explain_verdict(reason, outcome.changed, outcome.remedy)
+            yield from explain_verdict(outcome)
     if outcomes:
         yield f"{sum(outcome.eligible for outcome in outcomes):,} of {counted(len(outcomes), 'receipt')} eligible."
     else:

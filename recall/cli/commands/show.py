@@ -5,7 +5,7 @@ from recall.cli.frame import App
 from recall.cli.parameters import argument, choice, flag
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
-from recall.cli.shared import explain_verdict, status_label
+from recall.cli.shared import explain_failing, explain_verdict, status_label
 from recall.search.request import SCOPES
 
 if TYPE_CHECKING:
@@ -26,12 +26,13 @@ def run(
 ) -> Reply:
     entry = session.memory.show(name, scope=scope, diff=diff)
     place = f"  {entry.type}  {entry.source_file}:{entry.line}-{entry.end_line}"
-    lines: list[Line] = [[status_label(entry.standing), " ", (entry.id, "cyan"), (place, "dim")]]
+    lines: list[Line] = [[status_label(entry.standing, entry.grade), " ", (entry.id, "cyan"), (place, "dim")]]
     for receipt in entry.receipts:
         lines.append(f"    receipt: {receipt.summary}")
         lines += [[(f"        {targets}", "dim")] for targets in receipt.target_lines]
+    lines += explain_failing(entry.failing)
     if entry.withheld:
-        lines += explain_verdict(entry.withheld.reason, entry.withheld.changed, entry.withheld.remedy)
+        lines += explain_verdict(entry.withheld)
     return Reply(entry, [*lines, "", entry.text, *_difference_lines(entry)], entry.warnings or ())
 
 

@@ -118,7 +118,7 @@ def test_a_check_gets_no_input_and_holds_up_no_other_call(project):
             calls.start_soon(lambda: said(client, "prove", id=entry, check="unit", scope=["cache.py"]))
             assert f"[unverified] {entry}" in await said(client, "recall", query="cached")
             project.write("../go", "")
-        assert f"[verified] {entry}" in await said(client, "recall", query="cached")
+        assert f"[checked] {entry}" in await said(client, "recall", query="cached")
 
     talk(project, story)
 

@@ -60,8 +60,8 @@ def test_only_a_named_and_trusted_check_proves_an_entry(project, agent):
 
     project.run("trust", "--yes")
     assert f"[verified] {entry} has the receipt" in agent("prove", **proof, check="unit")
-    assert f"\n[verified] {entry} " in agent("recall", query="cached")
-    assert agent("outcomes").startswith("1 of 1 receipt eligible.\n[eligible] receipt ")
+    assert f"\n[checked] {entry} " in agent("recall", query="cached")
+    assert agent("outcomes").startswith("1 of 1 receipt eligible.\n[checked] receipt ")
 
     project.write("cache.py", "SIZE = 2\n")
     assert f"not to be relied on: 1\n[stale-outcome-source] {entry} " in agent("recall", query="cached")

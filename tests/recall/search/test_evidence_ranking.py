@@ -1,5 +1,6 @@
 """What evidence does to a score, and what it leaves alone."""
 
+import sys
 import tempfile
 from dataclasses import replace
 
@@ -38,11 +39,11 @@ def test_the_boost_is_bounded_and_lexical_ranking_ignores_receipts(tmp_path, ent
     project.write("edited.txt", "two\n")
 
     after = project.recall(query, no_index=no_index)
-    assert [replace(hit, standing="unverified") for hit in after.results] == before.results
+    assert [replace(hit, standing="unverified", grade=None) for hit in after.results] == before.results
     assert after.withheld == []
 
     expected = {
-        hit.ref: hit.score * (1.25 if scopes[hit.ref] else 1)
+        hit.ref: hit.score * (1.1 if scopes[hit.ref] else 1)
         for hit in before.results
         if set(scopes[hit.ref]) != {"edited.txt"}
     }
@@ -60,6 +61,28 @@ def test_a_proved_entry_overtakes_its_equals_from_beyond_the_limit(project):
 
     assert project.titles("cached", limit=2) == ["Finding 10", "Finding 11"]
     assert project.titles("cached", limit=2, ranking="evidence") == ["Finding 19", "Finding 10"]
+
+
+def test_the_grade_sets_the_boost_and_the_label(project):
+    project.write("price.py", "CENTS = 0\n")
+    project.write_lessons("".join(f"### Finding {n}\nRound prices.\n\n" for n in range(10, 14)))
+    project.commit()
+    project.write("price.py", "CENTS = 2\n")
+    project.write("test_price.py", "import price\n\n\ndef test_cents():\n    assert price.CENTS == 2\n")
+    memory, tests = Memory(project.root), [sys.executable, "-m", "pytest", "{guards}"]
+    memory.add_receipt("Finding 11", PASS, undo=False)
+    memory.add_receipt("Finding 12", tests, undo=False)
+    memory.add_receipt("Finding 13", PASS, undo=False)
+    memory.add_receipt("Finding 13", tests)
+
+    hits = project.recall("prices", ranking="evidence").results
+    assert [(hit.ref, hit.grade, hit.evidence.grade, round(hit.score / hit.lexical_score, 2)) for hit in hits] == [
+        ("Finding 13", "proved", "proved", 1.25),
+        ("Finding 12", "tested", "tested", 1.2),
+        ("Finding 11", "checked", "checked", 1.1),
+        ("Finding 10", None, None, 1),
+    ]
+    assert "1 checked, 1 tested, 1 proved, 1 unverified" in project.run("health").stdout
 
 
 def test_a_proved_entry_does_not_overtake_a_far_better_match(project):
@@ -86,11 +109,12 @@ def test_the_json_says_what_backs_a_hit(project):
     receipt = prove(project, project.remember("Copy cached values"))
 
     (hit,) = project.json("recall", "cached", "--ranking", "evidence")["results"]
-    assert hit["score"] == pytest.approx(hit["lexicalScore"] * 1.25)
+    assert hit["score"] == pytest.approx(hit["lexicalScore"] * 1.1)
     assert hit["evidence"] == {
         "status": "accepted-current",
         "receiptIds": [receipt],
-        "boost": 0.25,
+        "grade": "checked",
+        "boost": 0.1,
         "reward": 1,
         "lessonCausality": "unmeasured",
     }

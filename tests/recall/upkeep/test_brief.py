@@ -25,7 +25,7 @@ def test_the_brief_says_where_we_were(project, home):
     assert sections["context"] == ["A small shop.", "Now: Cache rework"]
     assert (sections["questions"], sections["steps"]) == (["How large?"], ["Add jitter"])
     assert sections["commits"][0].endswith("Start the cache")
-    assert [line.split()[:2] for line in sections["relevant"]] == [["[verified]", proved], ["[unverified]", named]]
+    assert [line.split()[:2] for line in sections["relevant"]] == [["[checked]", proved], ["[unverified]", named]]
 
 
 def test_the_relevant_entry_is_in_a_small_brief_although_it_is_last_of_500(project):
