@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from recall.memory.listener import Listener
     from recall.memory.listing import Listing
     from recall.memory.values import Brief, Outcome, Recorded
-    from recall.proving.recheck import Rechecked
+    from recall.proving.recheck_plan import Rechecked
     from recall.search.details import EntryDetails
     from recall.search.results import Evidence, Failing, Found, Hit, Indexed, Withheld
     from recall.upkeep.health import Health
@@ -49,7 +49,7 @@ _HOMES = {
     "MemError": "indexer.base.errors",
     "Memory": "recall.memory.core",
     "Outcome": "recall.memory.values",
-    "Rechecked": "recall.proving.recheck",
+    "Rechecked": "recall.proving.recheck_plan",
     "Recorded": "recall.memory.values",
     "Remembered": "recall.entries.remember",
     "Withheld": "recall.search.results",

@@ -10,6 +10,11 @@ class MemError(Exception):
         self.remedy = remedy
         self.details: dict[str, object] = {}  # More fields for the JSON form of the error.
 
+    def extend(self, advice: str) -> None:
+        """Add a sentence to the remedy."""
+        self.remedy = f"{self.remedy} {advice}".strip()
+        self.args = (f"{self.cause} {self.remedy}",)
+
 
 class BusyError(MemError):
     """The work would mean waiting, and the caller cannot wait any longer."""

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-from recall.cli.parameters import AFTER_DASHES, option, repeated, words
-from recall.cli.reply import UsageError, tell
+from recall.cli.parameters import AFTER_DASHES, flag, option, repeated, words
+from recall.cli.reply import Line, UsageError, tell
 from recall.cli.session import Session
+from recall.evidence.grades import Grade
 from recall.memory.values import Recorded
 from recall.proving.attempts import AttemptFailedError
 from recall.proving.checks import DEFAULT_TIMEOUT
@@ -18,7 +19,11 @@ Scope = Annotated[
 Guards = Annotated[
     list[str], repeated("--guard", "TARGET", "a test that proves it; one named in the command counts anyway")
 ]
-Since = Annotated[str | None, option("--since", "REF", "take scope and guards from the change since this commit")]
+Since = Annotated[
+    str | None, option("--since", "REF", "the change is all since this branch left REF, not only what is uncommitted")
+]
+Commit = Annotated[str | None, option("--commit", "REV", "prove the fix that this past commit made")]
+NoUndo = Annotated[bool, flag("--no-undo", "skip the run with the change undone; the grade is then at most tested")]
 CheckName = Annotated[str | None, option("--check", "NAME", "run this check from config.toml, not a -- COMMAND")]
 Timeout = Annotated[
     float | None, option("--timeout", "SECONDS", f"the check's time limit (default: {DEFAULT_TIMEOUT})")
@@ -26,11 +31,11 @@ Timeout = Annotated[
 RunName = Annotated[str, option("--run", "RUN", "a name for a group of tasks")]
 
 
-def refuse_conflicts(command: list[str], check: str | None, scope: list[str], since: str | None) -> None:
+def refuse_conflicts(command: list[str], check: str | None, since: str | None, commit: str | None = None) -> None:
     if bool(command) == bool(check):
         raise UsageError("Give exactly one check to run.", "End the line with -- COMMAND, or give --check NAME.")
-    if since and scope:
-        raise UsageError("--since chooses the scope, and so does --scope.", "Give only one of them.")
+    if since and commit:
+        raise UsageError("--since and --commit each name a change.", "Give only one of them.")
 
 
 @contextmanager
@@ -46,3 +51,12 @@ def showing_failure(session: Session) -> Iterator[None]:
 
 def describe_targets(recorded: Recorded) -> list[str]:
     return [f"  scope: {target}" for target in recorded.scope] + [f"  guard: {target}" for target in recorded.guards]
+
+
+def describe_proof(receipt: Recorded) -> list[Line]:
+    verb = (str(receipt.grade).capitalize(), "green" if receipt.grade == Grade.PROVED else "yellow")
+    return [
+        [verb, f" with receipt {receipt.id[:8]}: {receipt.ref}"],
+        *describe_targets(receipt),
+        f"  {receipt.grade_reason}",
+    ]

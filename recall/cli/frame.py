@@ -67,7 +67,9 @@ class Leaf(TyperCommand):
             if len(line.words) >= len(arguments):
                 stray = line.words[len(arguments) - 1]
                 raise misuse(ctx, f"unknown argument {stray}. A check's command goes after --")
-            if len(line.words) < len(arguments) - 1:
+            # In `mem remember lesson -- -title`, the dashes only say that the title is no flag.
+            is_tail_text = len(line.words) + len(line.tail) == len(arguments) - 1
+            if len(line.words) < len(arguments) - 1 and not is_tail_text:
                 raise misuse(ctx, f"Missing argument '{arguments[len(line.words)].metavar}'")
         return super().parse_args(ctx, [*_flag_words(line), "--", *line.words, *line.tail])
 

@@ -90,7 +90,12 @@ def print_warnings(warnings: Iterable[str]) -> None:
 
 def print_failure(error: MemError, notices: Sequence[str] = (), *, as_json: bool) -> None:
     if as_json:
-        print_reply(Reply({"error": str(error), **error.details}).with_notices(notices), as_json=True)
+        print_reply(
+            Reply(
+                {"error": str(error), **{key: camel_cased(value) for key, value in error.details.items()}}
+            ).with_notices(notices),
+            as_json=True,
+        )
     else:
         print_warnings(notices)
         print_lines([[("mem: ", "red"), error.cause], *filter(None, [error.remedy])], sys.stderr)

@@ -100,7 +100,7 @@ class LocalReceipts:
         if basis.text_hash != entry.text_hash:
             return Verdict(Reason.STALE_ENTRY, (entry.file,), reaffirm, grade=basis.grade)
         if changed:
-            can_renew = basis.attempt["guards"] and not basis.drift.guards
+            can_renew = bool(basis.attempt["guards"])
             return Verdict(Reason.STALE_SOURCE, changed, recheck if can_renew else reaffirm, grade=basis.grade)
         return Verdict(grade=basis.grade, boost=basis.grade.boost)
 

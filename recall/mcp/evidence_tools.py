@@ -32,10 +32,19 @@ def prove(
     guards: Annotated[Texts, "The tests that prove it: files or FILE::test_name."] = (),
     supersedes: Annotated[Texts, "Ids of receipts that the new one replaces."] = (),
     contradicts: Annotated[Texts, "Ids of receipts that disagree. Both entries are then withheld."] = (),
+    since: Annotated[Text, "The change is all since the branch left this commit. Default: what is uncommitted."] = "",
+    commit: Annotated[Text, "The past commit that made the fix, in place of `since`."] = "",
 ) -> Answer:
     try:
         receipt = memory.add_receipt(
-            id, check=check, scope=scope, guards=guards, supersedes=supersedes, contradicts=contradicts
+            id,
+            check=check,
+            scope=scope,
+            guards=guards,
+            supersedes=supersedes,
+            contradicts=contradicts,
+            since=since or None,
+            commit=commit or None,
         )
     except UntrustedError as error:
         raise UntrustedError(error.cause, "Ask the user to read it, and to approve it with: mem trust") from error

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from recall.memory.sources import Sources
 
 
-class Memory(Reading, Writing, Proving, Upkeep, Scanning):
+class Memory(Reading, Proving, Writing, Upkeep, Scanning):
     """One project's memory. Keep the object to keep its index open; edits on disk are still seen at once.
 
     Without `directory`, the project is found from the current folder. Refusals raise `MemError`.

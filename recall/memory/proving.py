@@ -5,18 +5,19 @@ from typing import TYPE_CHECKING
 
 from indexer.base.errors import MemError
 from recall.memory import arguments
-from recall.memory.base import MemoryBase
 from recall.memory.listing import Listing
+from recall.memory.writing import Fields, Writing
 
 if TYPE_CHECKING:
+    from recall.entries.remember import Remembered
     from recall.memory.values import Outcome, Recorded
     from recall.proving.attempts import Task
-    from recall.proving.recheck import Rechecked
+    from recall.proving.recheck_plan import Rechecked
 
 Command = Iterable[arguments.Path] | None
 
 
-class Proving(MemoryBase):
+class Proving(Writing):
     def prove(
         self,
         entry: str,
@@ -27,10 +28,20 @@ class Proving(MemoryBase):
         guards: arguments.Paths = (),
         since: str | None = None,
         timeout: float | None = None,
+        commit: str | None = None,
+        undo: bool = True,
     ) -> str:
         """Run `command`, or the named `check`. If it passes, tie it to the entry. Returns the receipt's id."""
         return self.add_receipt(
-            entry, command, check=check, scope=scope, guards=guards, since=since, timeout=timeout
+            entry,
+            command,
+            check=check,
+            scope=scope,
+            guards=guards,
+            since=since,
+            timeout=timeout,
+            commit=commit,
+            undo=undo,
         ).id
 
     def add_receipt(
@@ -43,6 +54,8 @@ class Proving(MemoryBase):
         guards: arguments.Paths = (),
         since: str | None = None,
         timeout: float | None = None,
+        commit: str | None = None,
+        undo: bool = True,
         interpretation: str | None = None,
         supersedes: arguments.OneOrMore = None,
         contradicts: arguments.OneOrMore = None,
@@ -54,17 +67,57 @@ class Proving(MemoryBase):
 
         view = self._view()
         found = view.entry(arguments.text("entry", entry))
-        task = self._task(f"prove-{found.id}", "local", command, check, scope, guards, since, timeout)
-        self._listener.running(task.command)
+        task = self._task(f"prove-{found.id}", "local", command, check, scope, guards, since, timeout, commit)
         receipt = prove(
             view,
             found,
             task,
+            self._listener.running,
+            undo=undo,
             interpretation=arguments.optional_text("interpretation", interpretation),
             supersedes=arguments.texts("supersedes", supersedes),
             contradicts=arguments.texts("contradicts", contradicts),
         )
         return Recorded.of(receipt, view.warnings if task.guards else [*view.warnings, NO_GUARD])
+
+    def remember_and_prove(
+        self,
+        type: str,
+        title: str,
+        command: Command = None,
+        *,
+        body: str = "",
+        fields: Fields = None,
+        supersedes: arguments.OneOrMore = None,
+        check: str | None = None,
+        scope: arguments.Paths = (),
+        guards: arguments.Paths = (),
+        since: str | None = None,
+        timeout: float | None = None,
+        commit: str | None = None,
+        undo: bool = True,
+    ) -> "tuple[Remembered, Recorded]":
+        """`add_entry`, then `add_receipt`. If the proof fails, the entry is kept, and the error's `details` name it."""
+        remembered = self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes)
+        entry_id = remembered.written.id
+        try:
+            receipt = self.add_receipt(
+                entry_id,
+                command,
+                check=check,
+                scope=scope,
+                guards=guards,
+                since=since,
+                timeout=timeout,
+                commit=commit,
+                undo=undo,
+            )
+        except MemError as error:
+            error.extend(f"The entry {entry_id} is kept, unproved. To try again: mem prove {entry_id} -- COMMAND")
+            attempt = {"attempt": error.details["written"]} if "written" in error.details else {}
+            error.details = {"written": remembered.written, **attempt}
+            raise
+        return remembered, receipt
 
     def verify(
         self,
@@ -84,8 +137,7 @@ class Proving(MemoryBase):
 
         names = arguments.text("task", task), arguments.text("run", run)
         planned = self._task(*names, command, check, scope, guards, since, timeout)
-        self._listener.running(planned.command)
-        return Recorded.of(verify(self._project, planned))
+        return Recorded.of(verify(self._project, planned, self._listener.running))
 
     def accept(self, task: str, *, run: str = "local") -> "Recorded":
         """Accept a task's last attempt, which must have passed and still be current."""
@@ -126,8 +178,9 @@ class Proving(MemoryBase):
         reaffirm: bool = False,
         by: str | None = None,
         timeout: float | None = None,
+        dry_run: bool = False,
     ) -> "Listing[Rechecked]":
-        """Run the checks of these receipts again, or else of those whose code has changed."""
+        """Run the checks of these receipts, or of these entries' receipts, or else of those whose code has changed."""
         from recall.project.worktree import who
         from recall.proving.recheck import Recheck
 
@@ -136,12 +189,9 @@ class Proving(MemoryBase):
             raise MemError("Reaffirming is done receipt by receipt.", "Name one.")
         view = self._view()
         reaffirmed_by = who(self._project, arguments.optional_text("by", by)) if reaffirm else None
-        recheck = Recheck(view, reaffirmed_by=reaffirmed_by, timeout=timeout)
-
-        def announce(position: int, total: int, command: list[str]) -> None:
-            self._listener.running(command, f"{position}/{total}")
-
-        return Listing(recheck.run(named, everything=all, announce=announce), view.warnings + recheck.ledger.warnings)
+        recheck = Recheck(view, self._listener.running, reaffirmed_by=reaffirmed_by, timeout=timeout)
+        rows = recheck.dry_run(named, everything=all) if dry_run else recheck.run(named, everything=all)
+        return Listing(rows, view.warnings + recheck.ledger.warnings)
 
     def _task(
         self,
@@ -153,16 +203,28 @@ class Proving(MemoryBase):
         guards: arguments.Paths,
         since: str | None,
         timeout: float | None,
+        commit: str | None = None,
     ) -> "Task":
         from recall.proving.planning import plan_task
         from recall.proving.trust import chosen_check, typed_check
 
         words, since = arguments.command(command), arguments.optional_text("since", since)
         scope, guards = arguments.paths("scope", scope), arguments.paths("guards", guards)
+        if since and arguments.optional_text("commit", commit):
+            raise MemError("`since` and `commit` each name a change.", "Give one of them.")
         if check is None:
             chosen = typed_check(self._project, words, timeout)
         elif words:
             raise MemError("Both a command and a named check were given.", "Give one of them.")
         else:
             chosen = chosen_check(self._project, arguments.text("check", check), timeout)
-        return plan_task(self._project, task_id, chosen, scope, guards, since=since, run_id=run_id)
+        return plan_task(
+            self._project,
+            task_id,
+            chosen,
+            scope,
+            guards,
+            since=since,
+            commit=arguments.optional_text("commit", commit),
+            run_id=run_id,
+        )

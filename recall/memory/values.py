@@ -45,11 +45,16 @@ class Recorded:
     ref: str | None  # The heading of a receipt's entry.
     record: Json  # As it is stored.
     warnings: list[str]
+    grade: str | None = None  # Of a receipt that `prove` wrote, with what was seen.
+    grade_reason: str | None = None
 
     @classmethod
     def of(cls, record: Json, warnings: Sequence[str] = ()) -> "Recorded":
         heading = record.get("memory", {}).get("heading")
-        return cls(record["id"], record.get("scope", []), record.get("guards", []), heading, record, list(warnings))
+        targets = record.get("scope", []), record.get("guards", [])
+        return cls(
+            record["id"], *targets, heading, record, list(warnings), record.get("grade"), record.get("gradeReason")
+        )
 
 
 @dataclass

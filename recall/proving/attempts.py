@@ -1,8 +1,9 @@
 """Attempts: running a task's check between two sets of hashes, and accepting the result."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from stat import S_ISDIR
 from typing import NamedTuple
 
 from indexer.base.data import Json
@@ -16,11 +17,16 @@ from recall.evidence.kinds import Kind, RunStatus
 from recall.evidence.records import Records
 from recall.project.root import MEMORY, Project
 from recall.project.wording import list_some
-from recall.proving.checks import Check, fill_placeholders
+from recall.proving.checks import Check
 from recall.proving.portable import portable_output
-from recall.proving.runner import Run, run_command
+from recall.proving.runner import Run
+from recall.proving.runners import CheckRun, Finding, Result, run_check
 
 LOCAL_RUN = "local"
+_FAILED_NAMED = 20
+
+# Told each command that is about to run, and what that run is for if it is not the plain one.
+Announce = Callable[[Sequence[str], str], None]
 
 
 class Task(NamedTuple):
@@ -47,34 +53,51 @@ class AttemptFailedError(MemError):
         self.details = {"written": attempt}
 
 
-def verify(project: Project, task: Task) -> Json:
+def verify(project: Project, task: Task, announce: Announce) -> Json:
     """Run the check and record the attempt. One that does not pass is recorded, then raised."""
-    before = take_snapshot(project, task)
-    command = fill_placeholders(task.command, task.scope, task.guards)
-    run = run_command(command, project.path(task.check.cwd), task.check.timeout, variables_for(project, [before]))
-    attempt = record_attempt(project, task, before, run)
-    if attempt["status"] != RunStatus.PASSED:
-        raise AttemptFailedError(attempt)
-    return attempt
+    return record_attempt(project, passing_attempt(project, task, announce))
 
 
-def take_snapshot(project: Project, task: Task) -> Snapshot:
-    checkout = Checkout(project)
+def passing_attempt(project: Project, task: Task, announce: Announce) -> Json:
+    """The fields of an attempt that passed, not yet recorded. One that does not pass is recorded, then raised."""
+    before = take_snapshot(Checkout(project), task)
+    checked = run_task(project, task, announce)
+    finding = checked.finding(task.guards)
+    # A recheck asks only about the guards, but nothing new is vouched for by a check that fails.
+    run = checked.run if finding.result == Result.PASSED else judged(checked.run, finding)
+    fields = with_changes_meanwhile(attempt_fields(project, task, before, run, finding), Checkout(project))
+    if fields["status"] != RunStatus.PASSED:
+        raise AttemptFailedError(record_attempt(project, fields))
+    return fields
+
+
+def take_snapshot(checkout: Checkout, task: Task) -> Snapshot:
     scope, guards = checkout.hashes(task.scope), checkout.hashes(task.guards)
     return Snapshot(scope, guards, checkout.twins(scope | guards))
 
 
-def variables_for(project: Project, snapshots: Iterable[Snapshot]) -> dict[str, str]:
-    """Python knows bytecode by its source's size and second, so after a quick edit it could run the old code."""
-    paths = {split_target(key)[0] for snapshot in snapshots for key in snapshot.scope | snapshot.guards}
-    for path in paths:
-        with suppress(OSError):
-            if path.endswith(".py") and time.time() - (project.root / path).stat().st_mtime < 2:
-                return {"PYTHONDONTWRITEBYTECODE": "1"}
-    return {}
+def run_task(project: Project, task: Task, announce: Announce) -> CheckRun:
+    project.path(task.check.cwd)
+    return run_check(
+        task.command,
+        root=project.root,
+        cwd=task.check.cwd,
+        scope=task.scope,
+        guards=task.guards,
+        timeout=task.check.timeout,
+        variables=_without_fresh_bytecode(project, task),
+        announce=lambda words: announce(words, ""),
+    )
 
 
-def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> Json:
+def judged(run: Run, finding: Finding) -> Run:
+    """The run, with the status of the guards in place of the command's."""
+    if run.status in (RunStatus.TIMED_OUT, RunStatus.NOT_STARTED):
+        return run
+    return run._replace(status=RunStatus(finding.result))
+
+
+def attempt_fields(project: Project, task: Task, before: Snapshot, run: Run, finding: Finding) -> Json:
     fields: Json = {
         "runId": task.run_id,
         "taskId": task.task_id,
@@ -90,13 +113,38 @@ def record_attempt(project: Project, task: Task, before: Snapshot, run: Run) -> 
         "durationMs": run.milliseconds,
         "output": portable_output(run.output, project.root),
     }
-    if run.status in (RunStatus.PASSED, RunStatus.FAILED) and (changed := Checkout(project).drift(fields).changed):
-        fields |= {"status": RunStatus.CHANGED_MEANWHILE, "changed": changed}
+    if finding.saw_tests:
+        fields["sawTests"] = True
+    if finding.failed:
+        fields["failed"] = [portable_output(name, project.root) for name in finding.failed[:_FAILED_NAMED]]
+    if run.status == RunStatus.NOT_RUN:
+        fields["cause"] = portable_output(finding.cause, project.root)
+    return fields
+
+
+def with_changes_meanwhile(fields: Json, after: Checkout) -> Json:
+    """A run says nothing of code that changed under it."""
+    if fields["status"] in (RunStatus.PASSED, RunStatus.FAILED) and (changed := after.drift(fields).changed):
+        return fields | {"status": RunStatus.CHANGED_MEANWHILE, "changed": changed}
+    return fields
+
+
+def record_attempt(project: Project, fields: Json) -> Json:
     records = Records(project)
     with locked(project.path(MEMORY)):
         prepare_for_git(project.path(MEMORY))
-        last = last_attempt(records, task.run_id, task.task_id)
+        last = last_attempt(records, fields["runId"], fields["taskId"])
         return records.write(Kind.ATTEMPT, {**fields, "sequence": last["sequence"] + 1 if last else 1})
+
+
+def _without_fresh_bytecode(project: Project, task: Task) -> dict[str, str]:
+    """Python knows bytecode by its source's size and second, so after a quick edit it could run the old code."""
+    for path in {split_target(target)[0] for target in task.scope + task.guards}:
+        with suppress(OSError):
+            status = (project.root / path).stat()
+            if S_ISDIR(status.st_mode) or (path.endswith(".py") and time.time() - status.st_mtime < 2):
+                return {"PYTHONDONTWRITEBYTECODE": "1"}
+    return {}
 
 
 def last_attempt(records: Records, run_id: str, task_id: str) -> Json | None:
@@ -142,4 +190,11 @@ def explain_failure(attempt: Json) -> tuple[str, str]:
     if status == RunStatus.CHANGED_MEANWHILE:
         cause = f"{list_some(attempt.get('changed', []))} changed while the check ran."
         return cause, "Run it again, or have git ignore what the check writes."
+    if status == RunStatus.NOT_RUN:
+        return (
+            f"The check shows nothing. {attempt.get('cause', '')}".strip(),
+            "See that the guards run, then try again.",
+        )
+    if failed := attempt.get("failed"):
+        return f"The check failed in {list_some(failed, 3)}.", "Make it pass, then try again."
     return f"The check failed with exit status {attempt.get('exitCode')}.", "Make it pass, then try again."

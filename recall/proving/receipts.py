@@ -7,16 +7,26 @@ from indexer.base.errors import MemError
 from indexer.base.lock import locked
 from indexer.entries import Entry
 from recall.code.targets import clean_target
+from recall.entries.templates import prepare_for_git
 from recall.entries.view import View, undated
+from recall.evidence.grades import Grade
 from recall.evidence.kinds import Kind
 from recall.evidence.ledger import Ledger
 from recall.evidence.records import Records
-from recall.project.root import MEMORY, clean_path, is_absolute
-from recall.proving.attempts import Task, accept_attempt, sound_attempt, verify
+from recall.project.root import MEMORY, Project, clean_path, is_absolute
+from recall.project.wording import list_some
+from recall.proving.attempts import Announce, Task, passing_attempt, sound_attempt
 from recall.proving.nexus_observation import observe_nexus_task
 from recall.proving.observation import VERIFICATION, Observation, checked_interpretation, refuse_wider_scope
 from recall.proving.portable import portable_argument
+from recall.proving.sources import capture
+from recall.proving.undoing import try_undoing
 from recall.stores.bmad.nexus import Nexus
+
+_NO_TEST_SEEN = (
+    "The command exited with 0, but mem did not see a guard run as a test. "
+    "Call a test runner directly, or have yours report to {junit}."
+)
 
 
 def observe(view: View, observation: Observation) -> tuple[Json, list[str]]:
@@ -49,27 +59,50 @@ def _observe_local_task(view: View, observation: Observation) -> Json:
         if missing := [target for target in scope if not ledger.local.checkout.hashes([target])]:
             raise MemError(f"The scope {missing[0]} does not exist.", "Check its spelling.")
         links = ledger.links(observation.supersedes, observation.contradicts)
-        return _write(records, entry, attempt, acceptances[0], scope, observation.interpretation, links)
+        fields = _fields(view.project, entry, attempt, scope, observation.interpretation) | links
+        fields |= {"attemptId": attempt["id"], "acceptanceId": acceptances[0]["id"]}
+        fields["sources"] = capture(view.project, entry, attempt["scope"], attempt["guards"])
+        return records.write(Kind.RECEIPT, fields)
 
 
 def prove(
     view: View,
     entry: Entry,
     task: Task,
+    announce: Announce,
     *,
+    undo: bool = True,
     interpretation: str | None = None,
     supersedes: Sequence[str] = (),
     contradicts: Sequence[str] = (),
 ) -> Json:
+    project = view.project
     # Everything that can be refused is refused before the check runs.
     describe_entry(entry)
     links = Ledger(view).links(supersedes, contradicts)
     interpretation = checked_interpretation(interpretation or undated(entry.title))
-    attempt = verify(view.project, task)
-    records = Records(view.project)
-    with locked(view.project.path(MEMORY)):
-        acceptance = accept_attempt(records, attempt)
-        return _write(records, entry, attempt, acceptance, task.scope, interpretation, links)
+    sources = capture(project, entry, task.scope, task.guards)
+    attempt = passing_attempt(project, task, announce)
+    grade, reason = _grade(project, task, attempt, announce, undo=undo)
+    fields = _fields(project, entry, attempt, task.scope, interpretation) | links
+    fields |= {"grade": grade, "gradeReason": portable_argument(reason, project.root), "sources": sources}
+    if task.change and task.change.commit:
+        fields["commit"] = task.change.commit
+    with locked(project.path(MEMORY)):
+        prepare_for_git(project.path(MEMORY))
+        return Records(project).write_receipt(fields, attempt)
+
+
+def _grade(project: Project, task: Task, attempt: Json, announce: Announce, *, undo: bool) -> tuple[Grade, str]:
+    """The grade of a passing attempt, and what was seen."""
+    if not attempt.get("sawTests"):
+        return Grade.CHECKED, _NO_TEST_SEEN if task.guards else "The command exited with 0, and no test is its guard."
+    if not undo:
+        return Grade.TESTED, "Its guards passed. Undoing the change was not asked for."
+    undoing = try_undoing(project, task, announce)
+    if undoing.is_proved:
+        return Grade.PROVED, f"It passes with the change. Without it, this fails: {list_some(undoing.failed, 3)}"
+    return Grade.TESTED, undoing.why
 
 
 def describe_entry(entry: Entry) -> Json:
@@ -102,24 +135,13 @@ def _entry_under_heading(view: View, file: str, heading: str) -> Entry:
     return found[0]
 
 
-def _write(
-    records: Records,
-    entry: Entry,
-    attempt: Json,
-    acceptance: Json,
-    scope: list[str],
-    interpretation: str,
-    links: dict[str, list[str]],
-) -> Json:
-    fields = {
+def _fields(project: Project, entry: Entry, attempt: Json, scope: list[str], interpretation: str) -> Json:
+    return {
         "memory": describe_entry(entry),
         "scope": scope,
         "guards": attempt["guards"],
         "runId": attempt["runId"],
         "taskId": attempt["taskId"],
-        "attemptId": attempt["id"],
-        "acceptanceId": acceptance["id"],
-        "interpretation": portable_argument(interpretation, records.project.root),
+        "interpretation": portable_argument(interpretation, project.root),
         "verification": VERIFICATION,
     }
-    return records.write(Kind.RECEIPT, fields | links)

@@ -1,247 +1,186 @@
-"""Running receipts' checks again, to renew or refute them."""
+"""Running receipts' checks again, to renew or refute them. However many it settles, a recheck writes one record."""
 
-import posixpath
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
+import time
+from collections.abc import Sequence
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
-from indexer.entries import Entry
 from recall.code.checkout import Checkout
-from recall.code.targets import clean_target, is_inside, join_target, overlap, split_target
 from recall.entries.view import View
-from recall.evidence.history import History, Step
+from recall.evidence.grades import Grade
 from recall.evidence.kinds import Kind, RunStatus
 from recall.evidence.ledger import Ledger
-from recall.evidence.local import LOCAL
-from recall.evidence.verdicts import Reason, Receipt
+from recall.evidence.rechecks import NewStep
 from recall.project.root import MEMORY
 from recall.project.wording import list_some
-from recall.proving.attempts import (
-    LOCAL_RUN,
-    Snapshot,
-    Task,
-    explain_failure,
-    record_attempt,
-    take_snapshot,
-    variables_for,
-)
-from recall.proving.checks import Check, checked_timeout, fill_placeholders, named_checks
-from recall.proving.portable import portable_output
+from recall.proving.attempts import Announce, attempt_fields, explain_failure, judged, with_changes_meanwhile
+from recall.proving.batches import Observed, run_together
+from recall.proving.checks import checked_timeout
 from recall.proving.receipts import describe_entry
-from recall.proving.runner import Run, run_command
-from recall.proving.trust import UntrustedError, current_check, trusted_command
-
-_STALE = (Reason.STALE_SOURCE, Reason.STALE_ENTRY, Reason.REFUTED)
-
-
-class Result(StrEnum):
-    RENEWED = "renewed"
-    CURRENT = "current"
-    REFUTED = "refuted"
-    NEEDS_REVIEW = "needs-review"
-    UNTRUSTED = "untrusted"
-    NOT_RUN = "not-run"
-    SKIPPED = "skipped"
-
-
-@dataclass
-class Rechecked:
-    id: str
-    ref: str
-    result: Result
-    detail: str = ""
-    remedy: str = ""
-    changed: list[str] = field(default_factory=list)
-    output: str | None = None
-
-    @property
-    def is_failure(self) -> bool:
-        return self.result in (Result.REFUTED, Result.UNTRUSTED, Result.NOT_RUN)
-
-
-class _Job(NamedTuple):
-    receipt: Receipt
-    entry: Entry
-    history: History
-    basis: Step
-    task: Task
-    guard_hashes: dict[str, str]
-    gone_guards: list[str]
-
-    def result(self, result: Result, detail: str = "", remedy: str = "", output: str | None = None) -> Rechecked:
-        return Rechecked(self.receipt.id, self.entry.title, result, detail, remedy, self.basis.drift.changed, output)
+from recall.proving.recheck_plan import Job, Rechecked, Result, plan
+from recall.proving.recorded import run_as_recorded
+from recall.proving.runner import Run
+from recall.proving.runners import Finding, spelled_command
+from recall.proving.runners import Result as Seen
+from recall.proving.sources import capture
 
 
 class Recheck:
-    def __init__(self, view: View, *, reaffirmed_by: str | None = None, timeout: float | None = None) -> None:
+    def __init__(
+        self, view: View, announce: Announce, *, reaffirmed_by: str | None = None, timeout: float | None = None
+    ) -> None:
         self._project = view.project
         self.ledger = Ledger(view)
+        self._announce = announce
         self._reaffirmed_by = reaffirmed_by
-        self._timeout = timeout and checked_timeout(timeout)
+        self._timeout = None if timeout is None else checked_timeout(timeout)
+        self._steps: list[NewStep] = []
+        self._recorded_says: dict[str, str] = {}  # By receipt, why its recorded test renewed nothing.
 
-    def run(
-        self,
-        references: Sequence[str] = (),
-        *,
-        everything: bool = False,
-        announce: Callable[[int, int, list[str]], None] | None = None,
-    ) -> list[Rechecked]:
-        """Recheck the named receipts, or else those that are stale. Each distinct command runs once."""
-        results = []
-        groups: dict[tuple[str, ...], list[_Job]] = defaultdict(list)
-        named = [self.ledger.receipt(reference) for reference in references]
-        for receipt in dict.fromkeys(named) or self.ledger.local.receipts:
-            planned = self._plan(receipt, named=bool(named), everything=everything)
-            if isinstance(planned, _Job):
-                groups[planned.task.check.cwd, *planned.task.command].append(planned)
-            elif planned:
-                results.append(planned)
-        for position, jobs in enumerate(groups.values(), 1):
-            task = jobs[0].task
-            if announce:
-                announce(position, len(groups), task.command)
-            snapshots = [take_snapshot(self._project, job.task) for job in jobs]
-            timeout = max(job.task.check.timeout for job in jobs)
-            variables = variables_for(self._project, snapshots)
-            run = run_command(task.command, self._project.path(task.check.cwd), timeout, variables)
-            results += [self._conclude(job, before, run) for job, before in zip(jobs, snapshots, strict=True)]
-        return results
-
-    def _plan(self, receipt: Receipt, *, named: bool, everything: bool) -> _Job | Rechecked | None:
-        verdict, entry = self.ledger.verdict(receipt), self.ledger.entry_of(receipt)
-        if receipt.origin != LOCAL:
-            return Rechecked(receipt.id, receipt.heading, Result.SKIPPED, "Nexus ran its check.", verdict.remedy)
-        if entry is None or verdict.reason not in (None, *_STALE):
-            if verdict.reason == Reason.SUPERSEDED and not named:
-                return None
-            return Rechecked(receipt.id, receipt.heading, Result.SKIPPED, str(verdict.full_reason), verdict.remedy)
-        if verdict.reason is None and not (named or everything):
-            return None
-        history = self.ledger.local.history(receipt)
-        basis = history.basis(entry)
-        checkout = self.ledger.local.checkout
-        guards = _followed(basis.attempt["guards"], basis)
-        gone = [guard for guard in guards if not checkout.hashes([guard])]
-        if gone and not self._reaffirmed_by:
-            return _without_guard(receipt, entry, basis, gone)
-        followed = _followed(basis.attempt["scope"], basis)
-        scope = sorted({place for target in followed for place in _surviving(checkout, target)})
+    def run(self, references: Sequence[str] = (), *, everything: bool = False, record: bool = True) -> list[Rechecked]:
+        """Recheck the named receipts, or else those that are stale."""
+        jobs, rows = self._plan(references, everything)
         try:
-            task = self._task(receipt, basis, scope, [guard for guard in guards if guard not in gone])
-        except MemError as error:
-            result = Result.UNTRUSTED if isinstance(error, UntrustedError) else Result.NOT_RUN
-            return Rechecked(receipt.id, entry.title, result, error.cause, error.remedy, basis.drift.changed)
-        return _Job(receipt, entry, history, basis, task, checkout.hashes(task.guards), gone)
+            waiting = []
+            for job in jobs:
+                if row := self._settle_by_recorded_test(job):
+                    rows.append(row)
+                else:
+                    waiting.append(job)
+            for call in run_together(self._project, [job.task_as_it_stands for job in waiting], self._announce):
+                after = Checkout(self._project)
+                rows += [self._conclude(waiting[seen.position], seen, after) for seen in call]
+        finally:  # What was seen before an interruption is kept.
+            if self._steps and record:
+                with locked(self._project.path(MEMORY)):
+                    self.ledger.local.records.write_recheck(self._steps)
+        return rows
 
-    def _task(self, receipt: Receipt, basis: Step, scope: list[str], guards: list[str]) -> Task:
-        check = Check.from_stored(basis.attempt["check"])
-        check = current_check(check, named_checks(self._project) if check.name else {})
-        check = check._replace(timeout=self._timeout or check.timeout)
-        self._project.path(check.cwd)
-        renames = basis.attempt["renames"]
-        for old, new in basis.drift.moved.items():
-            renames = {typed: new if now == old else now for typed, now in renames.items()} | {old: new}
-        for new in renames.values():  # They come with a clone, and go into a trusted command.
-            self._project.path(split_target(clean_target(new, "moved file"))[0])
-        words = trusted_command(self._project, check)
-        command = [new for word in words for new in self._renamed(word, check.cwd, renames, guards)]
-        command = fill_placeholders(command, scope, guards)
-        return Task(LOCAL_RUN, f"recheck-{receipt.id[:12]}", scope, guards, check, command, renames)
+    def dry_run(self, references: Sequence[str] = (), *, everything: bool = False) -> list[Rechecked]:
+        jobs, rows = self._plan(references, everything)
+        for job in jobs:
+            as_recorded = self._wants_recorded_test(job)
+            row = job.row(Result.WOULD_RUN, "Its guard has changed, so it runs as recorded." if as_recorded else "")
+            task = job.task
+            try:
+                row.command = spelled_command(
+                    task.command, root=self._project.root, cwd=task.check.cwd, scope=task.scope, guards=task.guards
+                )
+            except MemError as error:
+                row.detail = row.detail or error.cause
+            row.holds = job.is_current
+            rows.append(row)
+        return rows
 
-    def _renamed(self, word: str, cwd: str, renames: dict[str, str], guards: list[str]) -> list[str]:
-        """An argument that names a file or test that has moved, pointed at every place that it went to."""
-        path, separator, rest = word.partition("::")
-        typed = posixpath.normpath(posixpath.join(cwd, path)).removeprefix(f"{self._project.root.as_posix()}/")
-        named = join_target(typed, rest.partition("[")[0].replace("::", "."))
-        is_there = (self._project.root / typed).exists()
-        places = [
-            split_target(new)[0]
-            for old, new in renames.items()
-            if split_target(old)[0] == typed and overlap([old], [named]) and (new in guards or not is_there)
+    def _plan(self, references: Sequence[str], everything: bool) -> tuple[list[Job], list[Rechecked]]:
+        named = dict.fromkeys(receipt for reference in references for receipt in self.ledger.named(reference))
+        receipts = list(named or self.ledger.receipts.values())
+        planned = [
+            plan(self.ledger, receipt, verdict, named=bool(named), everything=everything, timeout=self._timeout)
+            for receipt, verdict in zip(receipts, self.ledger.verdicts(receipts), strict=True)
         ]
-        if not places:
-            return [word]
-        still_guards = is_there and any(is_inside(guard, named) for guard in guards)
-        moved = [f"./{posixpath.relpath(place, cwd)}{separator}{rest}" for place in sorted(set(places) - {typed})]
-        return [word, *moved] if still_guards or not moved else moved
+        return [item for item in planned if isinstance(item, Job)], [i for i in planned if isinstance(i, Rechecked)]
 
-    def _conclude(self, job: _Job, before: Snapshot, run: Run) -> Rechecked:
-        output = portable_output(run.output, self._project.root)
-        if run.status not in (RunStatus.PASSED, RunStatus.FAILED):
-            cause, remedy = explain_failure({"status": run.status, "check": job.task.check.stored()})
-            return job.result(Result.NOT_RUN, cause, remedy, output)
-        if run.status == RunStatus.FAILED and job.gone_guards:
-            return _without_guard(job.receipt, job.entry, job.basis, job.gone_guards)
-        if before.guards != job.guard_hashes:  # An earlier check, or a person, was at work since the plan.
-            return job.result(Result.NOT_RUN, "Its guard changed during the recheck.", "Run it again.")
-        doubt = self._doubt(job)
-        if run.status == RunStatus.FAILED:
-            kind = None if job.history.is_refuted else Kind.REFUTATION
-            remedy = f"Mend the code, or replace the entry: mem remember ... --supersedes {job.entry.id}"
-            result = job.result(Result.REFUTED, f"Its check failed with exit status {run.exit_code}.", remedy, output)
-        elif doubt and not self._reaffirmed_by:
-            kind = Kind.CLEARANCE if job.history.is_refuted else None
-            remedy = f"If the entry is still true: mem recheck --reaffirm {job.receipt.id[:8]}"
-            result = job.result(Result.NEEDS_REVIEW, f"Its check passed, but {doubt}.", remedy)
-        elif doubt or job.basis.drift.changed or job.history.is_refuted:
-            kind = Kind.RENEWAL
-            result = job.result(Result.RENEWED, f"Reaffirmed by {self._reaffirmed_by}." if doubt else "")
-        else:
-            kind, result = None, job.result(Result.CURRENT)
-        if kind:
-            attempt = record_attempt(self._project, job.task, before, run)
-            if attempt["status"] != run.status:
-                return job.result(Result.NOT_RUN, *explain_failure(attempt))
-            self._record(kind, job, attempt, self._reaffirmed_by if doubt else None)
-        return result
+    def _wants_recorded_test(self, job: Job) -> bool:
+        return bool(job.edited_guards) and not job.is_entry_edited and not self._reaffirmed_by
 
-    def _doubt(self, job: _Job) -> str | None:
-        """Why a pass would show nothing."""
-        if job.basis.text_hash != job.entry.text_hash:
-            return f"the entry has been edited, in {job.entry.file}:{job.entry.line}"
-        if job.basis.drift.guards:
-            return f"its guard has changed: {list_some(job.basis.drift.guards)}"
-        if job.basis.drift.scope and not job.task.guards:
-            return "it has no guard, so nothing shows that the check still tests the entry"
+    def _settle_by_recorded_test(self, job: Job) -> Rechecked | None:
+        """None if today's tests should be run."""
+        if self._wants_recorded_test(job):
+            started = time.monotonic()
+            finding = run_as_recorded(
+                self._project, job.anchor, job.task, lambda words: self._announce(words, "as recorded")
+            )
+            has_passed = finding.result == Seen.PASSED
+            # It passed on this very code before, so a failure now is no mere change of interface.
+            has_refuted = finding.result == Seen.FAILED and not job.basis.drift.changed
+            if has_passed or has_refuted:
+                status = RunStatus.PASSED if has_passed else RunStatus.FAILED
+                run = Run(status, 0 if has_passed else None, "", round((time.monotonic() - started) * 1000))
+                attempt = attempt_fields(self._project, job.task, job.before, run, finding)
+                return self._settle(job, attempt, finding, Checkout(self._project), as_recorded=True)
+            self._recorded_says[job.receipt.id] = _about_recorded_test(finding)
+        if job.gone_guards and not self._reaffirmed_by:
+            return self._without_guard(job)
         return None
 
-    def _record(self, kind: Kind, job: _Job, attempt: Json, reaffirmed_by: str | None) -> None:
-        fields: Json = {
-            "receiptId": job.receipt.id,
-            "attemptId": attempt["id"],
-            "sequence": job.history.sequence + 1,
-        }
-        if kind == Kind.RENEWAL:
-            fields |= {"memory": describe_entry(job.entry), "reaffirmedBy": reaffirmed_by}
-        with locked(self._project.path(MEMORY)):
-            self.ledger.local.records.write(kind, fields)
+    def _conclude(self, job: Job, seen: Observed, after: Checkout) -> Rechecked:
+        if seen.run is None:
+            return job.row(Result.NOT_RUN, seen.finding.cause)
+        run = judged(seen.run.run, seen.finding)
+        attempt = attempt_fields(self._project, job.task_as_it_stands, job.before, run, seen.finding)
+        if job.gone_guards and run.status != RunStatus.PASSED:
+            return self._without_guard(job)
+        return self._settle(job, attempt, seen.finding, after, as_recorded=False)
+
+    def _settle(self, job: Job, attempt: Json, finding: Finding, after: Checkout, *, as_recorded: bool) -> Rechecked:
+        attempt = with_changes_meanwhile(attempt, after)
+        if attempt["status"] == RunStatus.FAILED:
+            return self._refute(job, attempt)
+        if attempt["status"] != RunStatus.PASSED:
+            return job.row(Result.NOT_RUN, *explain_failure(attempt), attempt["output"])
+        doubt = None if as_recorded else job.doubt
+        if doubt and not self._reaffirmed_by:
+            return self._leave_for_review(job, attempt, doubt)
+        return self._renew(job, attempt, finding, reaffirmed=bool(doubt), as_recorded=as_recorded)
+
+    def _refute(self, job: Job, attempt: Json) -> Rechecked:
+        if not job.history.is_refuted:
+            self._add_step(job, Kind.REFUTATION, attempt)
+        detail = f"{explain_failure(attempt)[0]} The fix was undone, or the lesson no longer holds."
+        remedy = f"Mend the code, or replace the entry: mem remember ... --supersedes {job.entry.id}"
+        return job.row(Result.REFUTED, detail, remedy, attempt["output"])
+
+    def _leave_for_review(self, job: Job, attempt: Json, doubt: str) -> Rechecked:
+        # A clearance lets an earlier pass on this same code count again. An edited test must not bring that about.
+        if job.history.is_refuted and (job.basis.drift.changed or not job.edited_guards):
+            self._add_step(job, Kind.CLEARANCE, attempt)
+        detail = f"Its check passed, but {doubt}. {self._recorded_says.get(job.receipt.id, '')}".strip()
+        reaffirm = f"mem recheck --reaffirm {job.receipt.id[:8]}"
+        remedy = f"Read `mem show {job.entry.id} --diff`. If the entry is still true: {reaffirm}"
+        return job.row(Result.NEEDS_REVIEW, detail, remedy)
+
+    def _renew(self, job: Job, attempt: Json, finding: Finding, *, reaffirmed: bool, as_recorded: bool) -> Rechecked:
+        grade = _grade(job, finding, has_new_guards=reaffirmed and bool(job.edited_guards))
+        if job.is_current and not reaffirmed and grade == job.basis.grade:
+            row = job.row(Result.CURRENT)
+        else:
+            row = job.row(Result.RENEWED)
+            step = self._add_step(job, Kind.RENEWAL, attempt, memory=describe_entry(job.entry), grade=grade)
+            if reaffirmed:
+                row.detail = f"Reaffirmed by {self._reaffirmed_by}."
+                sources = capture(self._project, job.entry, attempt["scope"], attempt["guards"])
+                self._steps[-1] = step._replace(reaffirmed_by=self._reaffirmed_by, sources=sources)
+            elif as_recorded:
+                fate = "is gone, so no test of yours guards it now" if job.gone_guards else "has changed"
+                guards = list_some(job.gone_guards or job.edited_guards)
+                row.detail = f"The test passes as it was recorded. {guards} {fate}."
+                self._steps[-1] = step._replace(as_recorded=True)
+        row.holds, row.grade = True, grade
+        return row
+
+    def _add_step(
+        self, job: Job, kind: Kind, attempt: Json, *, memory: Json | None = None, grade: Grade | None = None
+    ) -> NewStep:
+        self._steps.append(NewStep(job.receipt.id, kind, job.history.sequence + 1, attempt, memory, grade))
+        return self._steps[-1]
+
+    def _without_guard(self, job: Job) -> Rechecked:
+        """A command that fails for want of its test refutes nothing."""
+        detail = f"The guard {list_some(job.gone_guards)} is gone. {self._recorded_says.get(job.receipt.id, '')}"
+        remedy = f"mem prove {job.entry.id} --supersedes {job.receipt.id[:8]} --scope PATH -- COMMAND"
+        return job.row(Result.NEEDS_REVIEW, detail.strip(), remedy)
 
 
-def _followed(targets: Iterable[str], basis: Step) -> list[str]:
-    """The targets where they are now. What has left a folder is named by itself."""
-    moved = basis.drift.moved
-    stayed = [target for target in targets if target not in moved]
-    arrived = [new for old, new in moved.items() if any(is_inside(old, target) for target in targets)]
-    return stayed + [new for new in arrived if not any(is_inside(new, target) for target in stayed)]
+def _grade(job: Job, finding: Finding, *, has_new_guards: bool) -> Grade:
+    """A proof outlasts a renewal only with the very tests that were seen to fail."""
+    if not finding.saw_tests:
+        return Grade.CHECKED
+    return Grade.PROVED if job.anchor.grade == Grade.PROVED and not has_new_guards else Grade.TESTED
 
 
-def _surviving(checkout: Checkout, target: str) -> Iterator[str]:
-    """What is gone could never change again, so its namesakes and what was around it are watched instead."""
-    if not checkout.hashes([target]):
-        yield from checkout.namesakes(target)
-    while target != "." and not checkout.hashes([target]):
-        path, symbol = split_target(target)
-        target = join_target(path, symbol.rpartition(".")[0]) if symbol else posixpath.dirname(path) or "."
-    yield target
-
-
-def _without_guard(receipt: Receipt, entry: Entry, basis: Step, gone: list[str]) -> Rechecked:
-    """A command that fails for want of its test refutes nothing."""
-    remedy = f"mem prove {entry.id} --supersedes {receipt.id[:8]} --scope PATH -- COMMAND"
-    detail = f"The guard {list_some(gone)} is gone."
-    return Rechecked(receipt.id, entry.title, Result.NEEDS_REVIEW, detail, remedy, basis.drift.changed)
+def _about_recorded_test(finding: Finding) -> str:
+    if finding.result == Seen.FAILED:
+        return "The test as it was recorded fails on today's code."
+    return f"The test could not be run as it was recorded. {finding.cause}"

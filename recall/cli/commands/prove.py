@@ -3,11 +3,13 @@ from typing import Annotated
 from recall.cli.checking import (
     CheckCommand,
     CheckName,
+    Commit,
     Guards,
+    NoUndo,
     Scope,
     Since,
     Timeout,
-    describe_targets,
+    describe_proof,
     refuse_conflicts,
     showing_failure,
 )
@@ -17,14 +19,15 @@ from recall.cli.parameters import (
     option,
     repeated,
 )
-from recall.cli.reply import Line, Reply
+from recall.cli.reply import Reply
 from recall.cli.session import Session
 
 app = App()
 
 
 @app.command(
-    "mem prove 3fa9c2 -- pytest tests/test_cache.py",
+    "mem prove 3fa9c2 -- pytest {guards}",
+    "mem prove 3fa9c2 --commit HEAD~3 -- cargo test {guards}",
     "mem prove 3fa9c2 --scope src/cache.py::Lru.get --guard tests/test_cache.py::test_copy --check unit",
 )
 def run(
@@ -35,6 +38,8 @@ def run(
     scope: Scope,
     guards: Guards,
     since: Since = None,
+    commit: Commit = None,
+    no_undo: NoUndo = False,
     check: CheckName = None,
     timeout: Timeout = None,
     supersedes: Annotated[list[str], repeated("--supersedes", "RECEIPT", "a receipt that this one replaces")],
@@ -43,7 +48,7 @@ def run(
     ],
     interpretation: Annotated[str | None, option("--interpretation", "TEXT", "what the outcome shows")] = None,
 ) -> Reply:
-    refuse_conflicts(command, check, scope, since)
+    refuse_conflicts(command, check, since, commit)
     with showing_failure(session):
         receipt = session.memory.add_receipt(
             entry,
@@ -53,12 +58,10 @@ def run(
             guards=guards,
             since=since,
             timeout=timeout,
+            commit=commit,
+            undo=not no_undo,
             interpretation=interpretation,
             supersedes=supersedes,
             contradicts=contradicts,
         )
-    lines: list[Line] = [
-        [("Proved", "green"), f" with receipt {receipt.id[:8]}: {receipt.ref}"],
-        *describe_targets(receipt),
-    ]
-    return Reply({"written": receipt.record, "warnings": receipt.warnings}, lines, receipt.warnings)
+    return Reply({"written": receipt.record, "warnings": receipt.warnings}, describe_proof(receipt), receipt.warnings)

@@ -1,3 +1,4 @@
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
@@ -11,7 +12,7 @@ from recall.cli.parameters import (
 from recall.cli.reply import Line, Reply, UsageError, listing
 from recall.cli.session import Session
 from recall.project.wording import list_some
-from recall.proving.recheck import Rechecked
+from recall.proving.recheck_plan import Rechecked
 
 app = App()
 
@@ -22,7 +23,10 @@ _OUTPUT_LINES = 12
 def run(
     session: Session,
     *,
-    receipts: Annotated[list[str], words("RECEIPT", "only these receipts (default: every one whose code has changed)")],
+    receipts: Annotated[
+        list[str],
+        words("RECEIPT", "only these receipts, or these entries' (default: every one whose code has changed)"),
+    ],
     all: Annotated[bool, flag("--all", "current receipts too")] = False,
     reaffirm: Annotated[
         bool, flag("--reaffirm", "vouch that the named receipts still hold, although their entry or guard changed")
@@ -31,11 +35,13 @@ def run(
     timeout: Annotated[
         float | None, option("--timeout", "SECONDS", "each check's time limit (default: as recorded)")
     ] = None,
+    strict: Annotated[bool, flag("--strict", "exit with 1 unless every receipt holds afterwards")] = False,
+    dry_run: Annotated[bool, flag("--dry-run", "say what would run, and run nothing")] = False,
 ) -> Reply:
     if reaffirm and not receipts:
         raise UsageError("Reaffirming is done receipt by receipt.", "Name one: mem recheck --reaffirm RECEIPT")
-    rows = session.memory.recheck(receipts, all=all, reaffirm=reaffirm, by=by, timeout=timeout)
-    status = 1 if any(row.is_failure for row in rows) else 0
+    rows = session.memory.recheck(receipts, all=all, reaffirm=reaffirm, by=by, timeout=timeout, dry_run=dry_run)
+    status = 1 if any(not row.holds if strict else row.is_failure for row in rows) else 0
     return Reply(listing(rows, rows.warnings), _lines(rows), rows.warnings, status)
 
 
@@ -47,6 +53,8 @@ def _lines(results: list[Rechecked]) -> Iterator[Line]:
             yield f"    changed: {list_some(row.changed)}"
         if row.detail:
             yield f"    {row.detail}"
+        if row.command:
+            yield ["    would run: ", (shlex.join(row.command), "cyan")]
         for line in (row.output or "").splitlines()[-_OUTPUT_LINES:]:
             yield [(f"    | {line}", "dim")]
         if row.remedy:

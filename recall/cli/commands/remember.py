@@ -1,6 +1,20 @@
 from typing import Annotated
 
+from recall.cli.checking import (
+    CheckCommand,
+    CheckName,
+    Commit,
+    Guards,
+    NoUndo,
+    Scope,
+    Since,
+    Timeout,
+    describe_proof,
+    refuse_conflicts,
+    showing_failure,
+)
 from recall.cli.frame import App
+from recall.cli.json_form import camel_cased
 from recall.cli.parameters import (
     argument,
     flag,
@@ -17,22 +31,57 @@ from recall.entries.remember import MAX_ENTRY
 app = App()
 
 
-@app.command('mem remember decision "Keep sessions in Redis" --field "Why=logins were lost on deploy"')
+@app.command(
+    'mem remember decision "Keep sessions in Redis" --field "Why=logins were lost on deploy"',
+    'mem remember lesson "Copy cached values" -- pytest {guards}',
+)
 def run(
     session: Session,
     *,
     type: Annotated[str, argument("TYPE", "what kind of entry this is", choices=FILE_BY_TYPE)],
     title: Annotated[str, argument("TITLE", "the point, in one line")],
+    command: CheckCommand,
     body: Annotated[str, option("--body", "TEXT", "the details; - reads standard input")] = "",
     fields: Annotated[list[str], repeated("--field", "NAME=VALUE", "a labelled line, such as Why=...")],
     supersedes: Annotated[list[str], repeated("--supersedes", "ENTRY", "the entry that this one corrects")],
     to_brain: Annotated[bool, flag("--global", "write to the brain, for all projects")] = False,
+    scope: Scope,
+    guards: Guards,
+    since: Since = None,
+    commit: Commit = None,
+    no_undo: NoUndo = False,
+    check: CheckName = None,
+    timeout: Timeout = None,
 ) -> Reply:
+    """With a check, it proves the entry too. If that fails, the entry is kept."""
     pairs = [_name_and_value(field) for field in fields]
     body = text_or_input(body, 4 * MAX_ENTRY)
-    return remembered_reply(
-        session.memory.add_entry(type, title, body=body, fields=pairs, supersedes=supersedes, to_brain=to_brain)
-    )
+    if not (command or check or scope or guards or since or commit or no_undo or timeout):
+        return remembered_reply(
+            session.memory.add_entry(type, title, body=body, fields=pairs, supersedes=supersedes, to_brain=to_brain)
+        )
+    refuse_conflicts(command, check, since, commit)
+    if to_brain:
+        raise UsageError("A global entry cannot be proved, since evidence stays in its project.", "Leave out --global.")
+    with showing_failure(session):
+        remembered, receipt = session.memory.remember_and_prove(
+            type,
+            title,
+            command,
+            body=body,
+            fields=pairs,
+            supersedes=supersedes,
+            check=check or None,
+            scope=scope,
+            guards=guards,
+            since=since,
+            timeout=timeout,
+            commit=commit,
+            undo=not no_undo,
+        )
+    warnings = list(dict.fromkeys(remembered.warnings + receipt.warnings))
+    data = {**camel_cased(remembered), "receipt": receipt.record, "grade": receipt.grade, "warnings": warnings}
+    return Reply(data, [*remembered_reply(remembered).lines, *describe_proof(receipt)], warnings)
 
 
 def _name_and_value(field: str) -> tuple[str, str]:

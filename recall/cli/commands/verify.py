@@ -36,7 +36,7 @@ def run(
     timeout: Timeout = None,
     run_name: RunName = LOCAL_RUN,
 ) -> Reply:
-    refuse_conflicts(command, check, scope, since)
+    refuse_conflicts(command, check, since)
     with showing_failure(session):
         attempt = session.memory.verify(
             task, command, run=run_name, check=check or None, scope=scope, guards=guards, since=since, timeout=timeout

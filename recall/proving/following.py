@@ -1,0 +1,72 @@
+"""A receipt's task for today's code, with its scope, its guards and its command pointed at where things have moved."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+
+from recall.code.checkout import Checkout
+from recall.code.targets import clean_target, is_inside, join_target, overlap, split_target
+from recall.evidence.history import Step
+from recall.project.root import Project
+from recall.proving.attempts import LOCAL_RUN, Task
+from recall.proving.checks import Check, named_checks
+from recall.proving.trust import current_check, trusted_command
+
+
+def todays_guards(basis: Step) -> list[str]:
+    return _followed(basis.attempt["guards"], basis)
+
+
+def todays_task(checkout: Checkout, receipt_id: str, basis: Step, timeout: float | None) -> Task:
+    """Raises `MemError` if the command is not trusted, or cannot be run here."""
+    project = checkout.project
+    followed = _followed(basis.attempt["scope"], basis)
+    scope = sorted({place for target in followed for place in _surviving(checkout, target)})
+    guards = todays_guards(basis)
+    check = Check.from_stored(basis.attempt["check"])
+    check = current_check(check, named_checks(project) if check.name else {})
+    check = check._replace(timeout=timeout or check.timeout)
+    project.path(check.cwd)
+    renames = basis.attempt["renames"]
+    for old, new in basis.drift.moved.items():
+        renames = {typed: new if now == old else now for typed, now in renames.items()} | {old: new}
+    for target in (*renames.values(), *guards):  # They come with a clone, and go into a trusted command.
+        project.path(split_target(clean_target(target, "moved file"))[0])
+    words = trusted_command(project, check)
+    command = [new for word in words for new in _renamed(project, word, check.cwd, renames, guards)]
+    return Task(LOCAL_RUN, f"recheck-{receipt_id[:12]}", scope, guards, check, command, renames)
+
+
+def _renamed(project: Project, word: str, cwd: str, renames: dict[str, str], guards: list[str]) -> list[str]:
+    """An argument that names a file or test that has moved, pointed at every place that it went to."""
+    path, separator, rest = word.partition("::")
+    typed = posixpath.normpath(posixpath.join(cwd, path)).removeprefix(f"{project.root.as_posix()}/")
+    named = join_target(typed, rest.partition("[")[0].replace("::", "."))
+    is_there = (project.root / typed).exists()
+    places = [
+        split_target(new)[0]
+        for old, new in renames.items()
+        if split_target(old)[0] == typed and overlap([old], [named]) and (new in guards or not is_there)
+    ]
+    if not places:
+        return [word]
+    still_guards = is_there and any(is_inside(guard, named) for guard in guards)
+    moved = [f"./{posixpath.relpath(place, cwd)}{separator}{rest}" for place in sorted(set(places) - {typed})]
+    return [word, *moved] if still_guards or not moved else moved
+
+
+def _followed(targets: Iterable[str], basis: Step) -> list[str]:
+    """The targets where they are now. What has left a folder is named by itself."""
+    moved = basis.drift.moved
+    stayed = [target for target in targets if target not in moved]
+    arrived = [new for old, new in moved.items() if any(is_inside(old, target) for target in targets)]
+    return stayed + [new for new in arrived if not any(is_inside(new, target) for target in stayed)]
+
+
+def _surviving(checkout: Checkout, target: str) -> Iterator[str]:
+    """What is gone could never change again, so its namesakes and what was around it are watched instead."""
+    if not checkout.hashes([target]):
+        yield from checkout.namesakes(target)
+    while target != "." and not checkout.hashes([target]):
+        path, symbol = split_target(target)
+        target = join_target(path, symbol.rpartition(".")[0]) if symbol else posixpath.dirname(path) or "."
+    yield target
