@@ -7,7 +7,7 @@ from typing import NamedTuple
 from indexer.base.errors import MemError
 from recall.project.root import Project
 from recall.proving.attempts import Announce, Task, run_task
-from recall.proving.runners import CheckRun, Finding, Result, batch_form
+from recall.proving.runners import CheckRun, Finding, Result, batch_form, has_test
 
 
 class Observed(NamedTuple):
@@ -21,7 +21,7 @@ def run_together(project: Project, tasks: Sequence[Task], announce: Announce) ->
     groups: dict[tuple[object, ...], list[int]] = defaultdict(list)
     forms: dict[int, tuple[str, ...]] = {}
     for position, task in enumerate(tasks):
-        if task.guards and (form := batch_form(task.command, project.root, task.check.cwd)):
+        if has_test(project.root, task.guards) and (form := batch_form(task.command, project.root, task.check.cwd)):
             forms[position] = form
             groups[task.check.cwd, form].append(position)
         else:

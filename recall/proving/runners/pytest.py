@@ -9,7 +9,7 @@ from recall.proving.runners.python import PythonRunner
 
 class Pytest(PythonRunner):
     name = "pytest"
-    plain_flags = r"-[qvsl]+|-r\w+|-n\w+|--(quiet|verbose|no-header|no-cov|disable-warnings|strict-\w+)"
+    plain_flags = r"-[qvslx]+|-r\w+|-n\w+|--(quiet|verbose|no-header|no-cov|disable-warnings|strict-\w+)"
     plain_options = r"-[pnWoc]|--(tb|color|capture|import-mode|rootdir|timeout|durations|numprocesses|dist)"
 
     def spell(self, tests: Sequence[str]) -> list[str]:
