@@ -9,8 +9,8 @@ BENCH_BIN = $(VENV)/bench/$(notdir $(BIN))
 demo: $(VENV)/core
 	$(BIN)/python fixtures/demo.py
 
-test: $(VENV)/dev
-	$(BIN)/python -m pytest -q -n auto
+test: $(VENV)/dev $(if $(shell command -v npm),$(VENV)/js/ready)
+	TEST_NODE_MODULES="$(abspath $(VENV))/js/node_modules" $(BIN)/python -m pytest -q -n auto
 
 test-transformers: $(VENV)/transformers/ready
 	$(HEAVY_BIN)/python -m pytest -q tests/recall/vectors
@@ -38,6 +38,13 @@ $(VENV)/core: pyproject.toml
 
 $(VENV)/dev: $(VENV)/core
 	$(BIN)/python -m pip install -q -e ".[dev,vector]"
+	touch $@
+
+# Real runners for the tests of checks. These versions run on Node 18 and later.
+$(VENV)/js/ready: Makefile
+	mkdir -p $(@D)
+	npm install --prefix $(@D) --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error \
+		jest@29.7.0 vitest@3.2.4 vite@6.3.5
 	touch $@
 
 # An environment of its own, since transformers needs an older tokenizers. So both versions are tested.

@@ -11,7 +11,7 @@ from indexer.base.errors import MemError
 from indexer.base.storage import read_bytes
 from recall.code.symbols.cache import MAX_SOURCE_BYTES, as_utf8
 from recall.code.symbols.languages import language_of
-from recall.code.targets import is_test_file, is_test_name, split_target
+from recall.code.targets import OWN, is_test_file, is_test_name, split_target
 
 _FOREIGN_FOLDERS = {"node_modules", "__pycache__", "target", "vendor", "testdata"}
 _PYTHON_TEST_CLASS = re.compile(r"^Test|(Tests?|TestCase)$")
@@ -41,8 +41,9 @@ class DeclaredTests:
             return self._is_test_file(path)
         if any(f"{name}.".startswith(f"{symbol}.") for name in self.names_in(path)):
             return True
-        # One that is gone or inherited must still be seen to run.
-        return is_test_name(symbol) and symbol not in self._symbols(path)
+        # One that is gone or inherited must still be seen to run. Only in Python and Go does its name tell.
+        may_be_one = is_test_name(symbol) or not path.endswith((".py", ".go"))
+        return may_be_one and symbol.removesuffix(OWN) not in self._symbols(path)
 
     def names_in(self, path: str) -> list[str]:
         """The file's tests, as symbols."""

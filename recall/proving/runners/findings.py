@@ -18,7 +18,10 @@ _NO_TESTS = re.compile(
     r"|\[no tests to run\]$|\[no test files\]$"
 )
 _SOME_TESTS = re.compile(r"(?m)\b[1-9]\d* (passed|failed|passing|failing)|^Ran [1-9]|^--- FAIL|^ok\s+\S+\s+\S+(\t.*)?$")
-_NOT_BUILT = re.compile(r"(?m)\d+ errors? during collection|\[(build|setup) failed\]$|^error: could not compile.*")
+_NOT_BUILT = re.compile(
+    r"(?m)\d+ errors? during collection|\[(build|setup) failed\]$|^error: could not compile.*"
+    r"|^\w*pytest.*: error: unrecognized arguments.*"
+)
 
 
 class Result(StrEnum):
@@ -68,7 +71,8 @@ class CheckRun(NamedTuple):
     def _why_unproven(self, guard: str | None, cases: Sequence[Case]) -> str:
         around = [case for case in self.cases if guard and case.place.holds(guard)]
         if broken := [case for case in [*cases, *around] if case.outcome == Outcome.BROKEN]:
-            return _could_not_run(broken[0])
+            blamed = [case for case in [*broken, *self.cases] if case.outcome == Outcome.BROKEN and case.detail]
+            return _could_not_run((blamed or broken)[0])
         if any(case.outcome == Outcome.PASSED for case in cases):
             return ""
         if cases or any(case.outcome == Outcome.SKIPPED for case in around):
@@ -88,7 +92,7 @@ def _labels(cases: Sequence[Case], outcome: Outcome) -> list[str]:
 
 
 def _could_not_run(case: Case) -> str:
-    return f"{case.label} could not run: {_sentence(case.detail or 'no reason was given')}"
+    return f"{case.label} could not run: {_sentence(case.detail or 'the run ended before it')}"
 
 
 def _sentence(text: str) -> str:
@@ -113,11 +117,10 @@ def _interruption(run: Run) -> str:
 
 def _by_exit_status(run: Run) -> Finding:
     """An unknown command may still hide a runner, whose plainest signs are heeded."""
-    if not _SOME_TESTS.search(run.output):
-        if run.exit_code and (sign := MISSING_PACKAGE.search(run.output) or _NOT_BUILT.search(run.output)):
-            return Finding.not_run(f"The check could not run its tests: {_sentence(sign[0])}")
-        if _NO_TESTS.search(run.output):
-            return Finding.not_run("No tests ran.")
+    if run.exit_code and (sign := MISSING_PACKAGE.search(run.output) or _NOT_BUILT.search(run.output)):
+        return Finding.not_run(f"The check could not run its tests: {_sentence(sign[0])}")
+    if _NO_TESTS.search(run.output) and not _SOME_TESTS.search(run.output):
+        return Finding.not_run("No tests ran.")
     if run.exit_code:
         return Finding(Result.FAILED, f"The check failed with exit status {run.exit_code}.", False, [], [])
     return Finding(Result.PASSED, "", False, [], [])

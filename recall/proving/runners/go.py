@@ -90,7 +90,7 @@ class Go(Runner):
             yield Case(place, outcome, "it never came to an end", origin)
         for name, places in files.items():
             if was_stopped and places and name.startswith("Test") and "." not in name and name not in tests:
-                yield Case(Place(places[0], (name,)), Outcome.BROKEN, "the run ended before it")
+                yield Case(Place(places[0], (name,)), Outcome.BROKEN)
 
     def _modules(self, guards: Sequence[str]) -> dict[str, Path]:
         """The folder of each module that holds a guard or the check. A workspace has several."""

@@ -20,8 +20,9 @@ from recall.proving.runners.vitest import Vitest
 # They run the rest of the command here, with our files and variables. `docker`, `ssh` and `tox` do not.
 _LAUNCHERS = re.compile(
     r"env|cross-env|time|timeout|nice|xvfb-run|uvx?|pipx|poetry|pipenv|pdm|hatch|rye|pixi|conda|(micro)?mamba|mise"
-    r"|npx|pnpx|bunx|pnpm|yarn|node|rustup"
+    r"|npx|pnpx|bunx|pnpm|yarn|node"
 )
+_LAUNCHER_WORD = re.compile(r"run|exec|dlx|tool|[\d.]+[smh]?")
 _PYTHON = re.compile(r"(python|pypy)[\d.]*|py|coverage")
 _PROGRAMS: dict[str, type[Runner]] = {"pytest": Pytest, "py.test": Pytest, "jest": Jest, "vitest": Vitest}
 _SUBCOMMANDS: dict[str, type[Runner]] = {"go": Go, "cargo": Cargo}
@@ -63,10 +64,15 @@ def _program_positions(command: Sequence[str]) -> Iterator[int]:
     yield 0
     if _LAUNCHERS.fullmatch(_program(command[0])) or "=" in command[0]:
         for position, word in enumerate(command[1:], 1):
-            if _CHANGING_FOLDER.fullmatch(word) or _program(word) in ("sh", "bash", "docker", "ssh", "tox", "make"):
+            before = command[position - 1]
+            if _CHANGING_FOLDER.fullmatch(word):
                 return
-            if command[position - 1] not in _NAMING_A_PACKAGE and "=" not in word:
-                yield position
+            if before in _NAMING_A_PACKAGE or word.startswith("-") or "=" in word:
+                continue
+            yield position
+            may_be_a_value = before.startswith("-") and before != "--" and "=" not in before
+            if not (may_be_a_value or _LAUNCHERS.fullmatch(_program(word)) or _LAUNCHER_WORD.fullmatch(word)):
+                return  # Some other program, whose arguments follow.
 
 
 def _find_module(command: Sequence[str], start: int) -> _Match | None:

@@ -43,7 +43,7 @@ class _Reporter:
 
     def pytest_collection_finish(self, session: Any) -> None:
         for item in session.items:
-            self._write(item.nodeid, _place(item), "broken", "the run ended before it")
+            self._write(item.nodeid, _place(item), "broken")  # Until it has run.
 
     def pytest_collectreport(self, report: Any) -> None:
         if not report.passed:

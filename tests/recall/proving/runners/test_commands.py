@@ -44,6 +44,8 @@ def files(project):
         ("python -I -m pytest", None),
         ("python script.py -m pytest", None),
         ("docker run image pytest", None),
+        ("timeout 5 grep jest notes.txt", None),
+        ("uv run --python 3.12 --frozen pytest", "pytest"),
         ("grep pytest notes.txt", None),
     ],
 )

@@ -109,6 +109,7 @@ def test_unittest_proves_nothing_with_a_plain_function(project):
     [
         ({"test_x.py": "import absent_package\n" + ONE_TEST}, []),
         ({"test_x.py": ONE_TEST, "conftest.py": "import absent_package\n"}, []),
+        ({"test_x.py": ONE_TEST, "test_y.py": "import absent_package\n"}, ["test_y.py"]),
         ({"test_x.py": ONE_TEST}, ["-p", "absent_package"]),
         ({"test_x.py": ONE_TEST}, ["--absent_package"]),
     ],
