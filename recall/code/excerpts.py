@@ -86,10 +86,11 @@ class Source:
         return self._edited([(end, end, b"\n%s\n" % text)])
 
     def with_failing(self, symbol: str) -> bytes | None:
-        """This file, with each test in the symbol made to fail as it starts. None if the symbol holds no test."""
+        """This file, with the symbol's tests, or else its functions, made to fail at once. None if it has neither."""
+        inside = [found for found in self._definitions if _is_within(found.name, symbol) and not found.body]
         edits = []
-        for found in self._definitions:
-            if _is_within(found.name, symbol) and self._is_test(found) and (body := _function_body(found.nodes[-1])):
+        for found in list(filter(self._is_test, inside)) or inside:
+            if body := _function_body(found.nodes[-1]):
                 if self._family == "python":
                     edits.append((body.start_byte, body.end_byte, b"raise AssertionError"))
                 else:

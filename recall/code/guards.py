@@ -27,7 +27,8 @@ def guards_named_in(
     for target in [*selected, *named]:
         with suppress(MemError, ValueError, OSError):
             path = split_target(target)[0]
-            if clean_target(target, "guard") != target or not checkout.hashes([target]):
+            is_too_large = checkout.outlines.is_too_large_to_name(path)
+            if is_too_large or clean_target(target, "guard") != target or not checkout.hashes([target]):
                 target = path  # An inherited test has no symbol, and a title can be any text.
             is_source = overlap([target], scope) and not declared.is_test(target)
             if not is_source and not overlap([target], [*given, *guards]) and _is_own_file(project, path):

@@ -61,6 +61,8 @@ class Proving(Writing):
         contradicts: arguments.OneOrMore = None,
     ) -> "Recorded":
         """As `prove`, but it returns the whole receipt, and can link it to others."""
+        from recall.code.checkout import Checkout
+        from recall.code.symbols.unread import unread_warnings
         from recall.memory.values import Recorded
         from recall.proving.planning import NO_GUARD
         from recall.proving.receipts import prove
@@ -78,7 +80,8 @@ class Proving(Writing):
             supersedes=arguments.texts("supersedes", supersedes),
             contradicts=arguments.texts("contradicts", contradicts),
         )
-        return Recorded.of(receipt, view.warnings if task.guards else [*view.warnings, NO_GUARD])
+        warnings = view.warnings + unread_warnings(Checkout(self._project), task.scope + task.guards)
+        return Recorded.of(receipt, warnings if task.guards else [*warnings, NO_GUARD])
 
     def remember_and_prove(
         self,
@@ -162,13 +165,16 @@ class Proving(Writing):
 
     def outcomes(self, *, context_scope: arguments.Paths = None) -> "Listing[Outcome]":
         """Every receipt, oldest first, with whether it counts and what to do if not."""
+        from recall.code.symbols.unread import unread_warnings
         from recall.evidence.ledger import Ledger
         from recall.evidence.outcomes import outcomes
         from recall.memory.values import Outcome
 
         view = self._view()
         ledger = Ledger(view, arguments.comma_separated("context_scope", context_scope))
-        return Listing(map(Outcome.of, outcomes(ledger)), view.warnings + ledger.warnings)
+        rows = outcomes(ledger)
+        unread = unread_warnings(ledger.local.checkout, (target for row in rows for target in row["changed"]))
+        return Listing(map(Outcome.of, rows), view.warnings + ledger.warnings + unread)
 
     def recheck(
         self,

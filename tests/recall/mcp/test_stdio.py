@@ -16,7 +16,7 @@ TEXT = "Đường → 索引"
 # Each tool's arguments. Agents' prompts and permission lists name these, so none may change or go.
 TOOLS = {
     "recall": "query* limit ranking context_scope types scope",
-    "show": "id* offset scope",
+    "show": "id* offset scope diff",
     "remember": "type* title* body supersedes",
     "prove": "id* check* scope guards supersedes contradicts",
     "outcomes": "context_scope offset",
