@@ -17,7 +17,7 @@ _OUTPUT_SHOWN = 3000
 
 @tool(
     "Prove an entry",
-    "Run a check that the project names and the user has trusted. If it passes, the entry is verified for as "
+    "Run a check that the project names and the user has trusted. If it passes, the entry has a grade for as "
     "long as the code in scope stays unchanged. No other command can be run.",
     writes=True,
     runs_checks=True,
@@ -52,12 +52,12 @@ def prove(
         error.details["output"] = error.attempt["output"][-_OUTPUT_SHOWN:]
         raise
     lines = [
-        f"[verified] {receipt.record['memory']['entryId']} has the receipt {receipt.id[:8]}.",
+        f"[{receipt.grade}] {receipt.record['memory']['entryId']} has the receipt {receipt.id[:8]}.",
         line(f"scope: {list_some(receipt.scope, 20)}"),
     ]
     if receipt.guards:
         lines.append(line(f"guards: {list_some(receipt.guards, 20)}"))
-    return Answer(lines, receipt.warnings)
+    return Answer([*lines, line(str(receipt.grade_reason))], receipt.warnings)
 
 
 @tool(

@@ -7,7 +7,7 @@ from indexer.base.errors import MemError
 from indexer.entries import Entry
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
-from recall.evidence.verdicts import Reason, Receipt
+from recall.evidence.verdicts import Reason, Receipt, split_reason
 from recall.project.wording import list_some
 from recall.search.details import EntryDetails, describe_entries
 
@@ -27,7 +27,7 @@ class ShownReceipt:
     @property
     def summary(self) -> str:
         grade = f" [{self.grade}]" if self.grade else ""
-        return f"{self.id[:8]}{grade} {(self.reason or 'eligible').partition(':')[0]}"
+        return f"{self.id[:8]}{grade} {split_reason(self.reason)[0] if self.reason else 'eligible'}"
 
     @property
     def target_lines(self) -> list[str]:

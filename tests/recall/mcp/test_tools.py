@@ -59,7 +59,7 @@ def test_only_a_named_and_trusted_check_proves_an_entry(project, agent):
     assert not (project.root.parent / "ran").exists()
 
     project.run("trust", "--yes")
-    assert f"[verified] {entry} has the receipt" in agent("prove", **proof, check="unit")
+    assert f"[checked] {entry} has the receipt" in agent("prove", **proof, check="unit")
     assert f"\n[checked] {entry} " in agent("recall", query="cached")
     assert agent("outcomes").startswith("1 of 1 receipt eligible.\n[checked] receipt ")
 
