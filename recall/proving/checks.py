@@ -3,14 +3,13 @@
 import json
 import math
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.entries import digest
 from indexer.secrets import find_secret
-from recall.code.targets import is_test_file, is_test_name, split_target
 from recall.project.root import Project
 from recall.project.settings import SETTINGS, read_settings
 from recall.project.shapes import fits
@@ -76,22 +75,6 @@ def named_check(project: Project, name: str) -> Check:
     return checks[name]
 
 
-def fill_placeholders(command: Sequence[str], scope: Sequence[str], guards: Sequence[str]) -> list[str]:
-    """Each target becomes an argument of its own, so no name is ever read as shell syntax or as a flag."""
-    for_pytest = any("pytest" in word for word in command)
-    values = {
-        "{scope}": [split_target(target)[0] for target in scope],
-        "{guards}": list(_runnable(guards, for_pytest)),
-    }
-    filled = []
-    for word in command:
-        if word in values:
-            filled += [f"./{value}" if value.startswith(("-", "@")) else value for value in dict.fromkeys(values[word])]
-        else:
-            filled.append(word)
-    return filled
-
-
 def checked_timeout(timeout: object) -> float:
     if timeout is None:
         return DEFAULT_TIMEOUT
@@ -113,15 +96,3 @@ def _configured(project: Project, name: str, definition: Any) -> Check:
     if words[0] in _PLACEHOLDERS or any(mark in word != mark for word in words for mark in _PLACEHOLDERS):
         raise MemError(f"{problem} misplaces a placeholder.", "Each must be a whole argument, after the program.")
     return make_check(project, words, ".", options.get("timeout"), name)
-
-
-def _runnable(guards: Sequence[str], for_pytest: bool) -> Iterator[str]:
-    """Guards as a test runner takes them. Fixtures and data are guards too, but cannot be run."""
-    targets = [split_target(guard) for guard in guards]
-    tests = [(path, symbol) for path, symbol in targets if is_test_file(path) or is_test_name(symbol)]
-    selected = {path for path, symbol in tests if for_pytest and is_test_name(symbol)}
-    for path, symbol in tests or targets:
-        if path not in selected:
-            yield path
-        elif is_test_name(symbol):
-            yield "::".join([path, *symbol.split(".")])
