@@ -9,7 +9,14 @@ TEST = "from price import total\n\ndef test_total():\n    assert total() == 2\n"
 
 
 def fixed(project, files):
-    write_all(project, {"price.py": "def total():\n    return 1\n", "conftest.py": "", ".gitignore": "__pycache__\n"})
+    write_all(
+        project,
+        {
+            "price.py": "def total():\n    return 1\n",
+            "pytest.ini": "[pytest]\npythonpath = .\n",
+            ".gitignore": "__pycache__\n",
+        },
+    )
     entry = project.remember("Totals include tax")
     project.commit()
     write_all(project, {"price.py": "def total():\n    return 2\n", **files})
