@@ -7,6 +7,7 @@ from indexer.base.errors import MemError
 from recall.code.edits import Change, find_change
 from recall.code.reversal import undone_files
 from recall.code.targets import split_target
+from recall.project.repositories import nearest_with
 from recall.project.root import Project
 from recall.project.wording import list_some
 from recall.proving.attempts import Task
@@ -35,6 +36,8 @@ def try_undoing(project: Project, task: Task, announce: Announce) -> Undoing:
 
 
 def _tests_that_need_the_change(project: Project, task: Task, announce: Announce) -> list[str]:
+    if nearest_with(project.root, ".git") is None:
+        raise MemError("There is no git history, so there is no change to undo.")
     change = task.change or find_change(project)  # Where git failed, asking again says why.
     if change is None:
         raise MemError("Nothing has been committed yet, so there is no earlier code to go back to.")
