@@ -58,6 +58,10 @@ class Checkout:
             )
         return self._files.of_many(sorted(paths)) | symbols
 
+    def look_at(self, targets: Iterable[str]) -> None:
+        """Hash the files of many targets at once, which lets the cache spare most of the reading."""
+        self._files.of_many({split_target(target)[0] for target in targets})
+
     def drift(self, attempt: Json) -> Drift:
         scope, scope_moves = self._compare(attempt["scope"], attempt["scopeHashes"], attempt["twins"])
         guards, guard_moves = self._compare(attempt["guards"], attempt["guardHashes"], attempt["twins"])

@@ -50,7 +50,8 @@ def overlap(first: Iterable[str], second: Iterable[str]) -> bool:
 
 def _clean_symbol(symbol: str) -> str:
     """pytest's `Class::test[case]` names the symbol `Class.test`."""
-    return re.sub(r"(?s)(?<=\w)\[.*\]$", "", symbol).replace("::", ".")
+    name = re.sub(r"(?s)(?<=\w)\[.*\]$", "", symbol) if "[" in symbol else symbol
+    return name.replace("::", ".")
 
 
 def by_file(targets: Iterable[str]) -> dict[str, list[str]]:

@@ -15,6 +15,7 @@ from recall.code.checkout import Checkout, Drift
 from recall.evidence.grades import Grade
 from recall.evidence.index import RecordIndex
 from recall.evidence.kinds import Kind, RunStatus, Section
+from recall.evidence.summary import KIND, SEQUENCE, in_order
 from recall.evidence.table import Row
 from recall.project.root import EVIDENCE
 
@@ -77,18 +78,19 @@ class History:
     def __init__(self, index: RecordIndex, checkout: Checkout, receipt_id: str) -> None:
         """Raises `MemError` if the receipt or a refutation of it is damaged."""
         self._index, self._checkout, self._receipt_id = index, checkout, receipt_id
-        rows = index.rows(Section.STEP, receipt_id)
-        if not index.confirm([record_id for record_id, step in rows if step[2] != Kind.RENEWAL]):
-            rows = index.rows(Section.STEP, receipt_id)
-        self._rows = sorted(rows, key=lambda row: (row[1][2] != Kind.RECEIPT, row[1][0], row[1][1], row[1][2]))
-        self._steps: dict[int, Step | None] = {}
-        if not rows or self._rows[0][1][2] != Kind.RECEIPT:
+        rows = index.rows(Section.SUMMARY, receipt_id)
+        if not index.confirm([record_id for record_id, step in rows if step[KIND] != Kind.RENEWAL]):
+            rows = index.rows(Section.SUMMARY, receipt_id)
+        kinds = {step[KIND]: record_id for record_id, step in rows}
+        if Kind.DAMAGED in kinds:
+            raise MemError(f"A refutation of it is damaged: {EVIDENCE}/{kinds[Kind.DAMAGED]}.json")
+        if kinds.get(Kind.RECEIPT) != receipt_id:
             _refuse(index, receipt_id, f"{EVIDENCE}/{receipt_id}.json is not a record of the kind receipt.")
-        for position, (record_id, step) in enumerate(self._rows):
-            if step[2] == Kind.DAMAGED:
-                raise MemError(f"A refutation of it is damaged: {EVIDENCE}/{record_id}.json")
-            if step[2] != Kind.RENEWAL:
-                self._steps[position] = Step(index, checkout, receipt_id, self._rows[position])
+        self._was_ever_refuted = Kind.REFUTATION in kinds
+        self._latest = rows[-1]
+        self._steps: dict[Row, Step | None] = {
+            row: Step(index, checkout, receipt_id, row) for row in rows if row[1][KIND] != Kind.RENEWAL
+        }
 
     @property
     def steps(self) -> list[Step]:
@@ -97,13 +99,13 @@ class History:
 
     @property
     def sequence(self) -> int:
-        sequence: int = self._rows[-1][1][0]
+        sequence: int = self._latest[1][SEQUENCE]
         return sequence
 
-    @cached_property
+    @property
     def refutation(self) -> Step | None:
         """The last run on exactly this state of the code decides."""
-        if all(step[2] != Kind.REFUTATION for _, step in self._rows):
+        if not self._was_ever_refuted:
             return None
         here = next((step for step in self._newest_first() if not step.drift.changed), None)
         return here if here and here.kind == Kind.REFUTATION else None
@@ -131,11 +133,16 @@ class History:
         return next((step for step in anchors if entry and step.text_hash == entry.text_hash), anchors[0])
 
     def _newest_first(self) -> Iterator[Step]:
-        for position in reversed(range(len(self._rows))):
-            if position not in self._steps:
-                self._steps[position] = self._renewal(self._rows[position])
-            if step := self._steps[position]:
+        for row in self._rows_newest_first():
+            if row not in self._steps:
+                self._steps[row] = self._renewal(row)
+            if step := self._steps[row]:
                 yield step
+
+    def _rows_newest_first(self) -> Iterator[Row]:
+        yield self._latest
+        earlier = [row for row in self._index.rows(Section.STEP, self._receipt_id) if row != self._latest]
+        yield from reversed(in_order(earlier))
 
     def _renewal(self, row: Row) -> Step | None:
         """A damaged one gives no boost, and the steps around it still count."""

@@ -14,10 +14,11 @@ from typing import TypeVar
 from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import MIB, Signature, is_settled, signature, signatures_in
 from recall.evidence.kinds import Section
+from recall.evidence.summary import summary_of
 from recall.evidence.table import DamagedTableError, Row, Table, part_of
 from recall.project.root import EVIDENCE, Project
 
-_VERSION = 2
+_VERSION = 3
 # What a caller in a hurry reads at most.
 _LITTLE_FILES = 400
 _LITTLE_BYTES = 2 * MIB
@@ -120,18 +121,21 @@ class RecordIndex:
             raise RecordsNotIndexedError("The project's evidence is being indexed.")
         table = self._table
         parts = {part for name in gone for _, (_, parts) in table.rows(Section.FILE, name) for part in parts}
-        table.remove(gone, parts)
+        affected = table.remove(gone, parts)
         table.notes = {
             "folder": folder,
             "problems": {name: problem for name, problem in self.problems.items() if name not in gone},
             "unsettled": [name for name in table.notes.get("unsettled", ()) if name not in gone],
         }
         for record_id in sorted(new):
-            self._add(record_id)
+            affected |= self._add(record_id)
+        for receipt_id in (key for section, key in affected if section == Section.STEP):
+            table.put(Section.SUMMARY, receipt_id, summary_of(table.rows(Section.STEP, receipt_id)))
         self._confirmed |= new
         table.save(self._cache, _VERSION)
 
-    def _add(self, record_id: str) -> None:
+    def _add(self, record_id: str) -> set[tuple[str, str]]:
+        """Returns the sections and keys that gained a row."""
         from recall.evidence.files import read_record, record_text
         from recall.evidence.rows import rows_of, rows_of_damaged
         from recall.evidence.salvage import salvage
@@ -141,15 +145,16 @@ class RecordIndex:
             signed = None
             self._table.notes["unsettled"].append(record_id)
         try:
-            rows = rows_of(read_record(self.folder, record_id))
+            rows = list(rows_of(read_record(self.folder, record_id)))
         except MemError as error:
             self.problems[record_id], text = error.cause, ""
             with suppress(MemError):
                 text = record_text(self.folder, record_id)
-            rows = rows_of_damaged(record_id, salvage(text))
+            rows = list(rows_of_damaged(record_id, salvage(text)))
         parts = {self._table.add(section, key, (record_id, value)) for section, key, value in rows}
         parts.add(part_of(Section.FILE, record_id))
         self._table.add(Section.FILE, record_id, (record_id, (signed, tuple(map(intern, parts)))))
+        return {(section, key) for section, key, _ in rows}
 
     def _is_little(self, record_ids: set[str]) -> bool:
         sizes = (signed[0] for signed in map(self._signature, record_ids) if signed)

@@ -23,6 +23,7 @@ class Section(StrEnum):
     FILE = "file"  # A record's id: the file's signature, and the parts of the index that have rows from it.
     RECEIPT = "receipt"  # A receipt's id: what it says.
     STEP = "step"  # A receipt's id: sequence, time, kind, the entry's id and body hash, and the rest, marshalled.
+    SUMMARY = "summary"  # A receipt's id: what most verdicts need of its steps. See `summary_of`.
     ATTEMPT = "attempt"  # The id of an attempt that has a file of its own: its fields, marshalled.
     SUBJECT = "subject"  # A kind, and the task or attempt that a record of that kind is about: an attempt's order.
     USE = "use"  # The id of such an attempt: nothing. The row is from a step that rests on it.

@@ -113,6 +113,8 @@ class Ledger:
         """Far quicker than `verdict` for each."""
         self._look_up_entries([entry_id for receipt in receipts for entry_id in receipt.entry_ids])
         self.look_up_successors([entry for receipt in receipts if (entry := self.entry_of(receipt))])
+        if local := [receipt for receipt in receipts if receipt.origin == LOCAL]:
+            self.local.checkout.look_at(target for receipt in local for target in receipt.scope + receipt.guards)
         return [self.verdict(receipt) for receipt in receipts]
 
     def receipts_at(self, files: Sequence[str]) -> list[Receipt]:

@@ -10,6 +10,7 @@ from indexer.base.errors import MemError
 from indexer.entries import Entry
 from recall.evidence.index import RecordIndex
 from recall.evidence.kinds import Kind, Section
+from recall.evidence.summary import ENTRY
 from recall.evidence.verdicts import Links, Reason, Receipt, Verdict, unavailable
 from recall.project.root import Project
 
@@ -112,6 +113,6 @@ class LocalReceipts:
             return None
         file, heading, supersedes, contradicts, scope, guards, *first = rows[0][1]
         # The entry may have been reworded, and reaffirmed, since the receipt.
-        later = sorted({step[3:5] for _, step in self.index.rows(Section.STEP, receipt_id) if step[3]})
+        later = sorted({step[ENTRY] for _, step in self.index.rows(Section.SUMMARY, receipt_id) if any(step[ENTRY])})
         ids, bodies = zip(*dict.fromkeys([tuple(first), *later]), strict=True)
         return Receipt(receipt_id, LOCAL, file, heading, supersedes, contradicts, scope, ids, bodies, guards=guards)

@@ -77,6 +77,8 @@ def _step_rows(receipt_id: str, step: Json, sequence: int, ts: str) -> _Rows:
             yield from _place_rows(receipt_id, attempt["scope"] + attempt["guards"])
     else:
         yield Section.USE, step["attemptId"], None
+    if step["kind"] != Kind.RECEIPT:
+        sequence = max(sequence, 1)  # Whatever a record claims, it comes after the proof.
     yield Section.STEP, receipt_id, (sequence, ts, intern(step["kind"]), entry_id, body, marshal.dumps(details))
 
 

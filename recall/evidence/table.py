@@ -67,7 +67,7 @@ class Table:
 
     def section(self, section: str) -> Iterator[tuple[str, list[Row]]]:
         for number in range(_PARTS_A_SECTION):
-            yield from self._part(f"{section}{number}").items()
+            yield from self._part(f"{section} {number}").items()
 
     def add(self, section: str, key: str, row: Row) -> str:
         """Returns the part that took the row."""
@@ -76,11 +76,23 @@ class Table:
         self._changed.add(name)
         return name
 
-    def remove(self, record_ids: set[str], parts: Iterable[str]) -> None:
+    def put(self, section: str, key: str, rows: list[Row]) -> None:
+        name = part_of(section, key)
+        self._part(name)[key] = rows
+        if not rows:
+            del self._part(name)[key]
+        self._changed.add(name)
+
+    def remove(self, record_ids: set[str], parts: Iterable[str]) -> set[tuple[str, str]]:
+        """Returns the sections and keys that lost a row."""
+        affected = set()
         for name in parts:
-            kept = {key: [row for row in rows if row[0] not in record_ids] for key, rows in self._part(name).items()}
-            self._loaded[name] = {key: rows for key, rows in kept.items() if rows}
-            self._changed.add(name)
+            section = name.partition(" ")[0]
+            for key, rows in list(self._part(name).items()):
+                if len(kept := [row for row in rows if row[0] not in record_ids]) < len(rows):
+                    self.put(section, key, kept)
+                    affected.add((section, key))
+        return affected
 
     def _part(self, name: str) -> _Part:
         if name not in self._loaded:
@@ -96,4 +108,4 @@ class Table:
 
 
 def part_of(section: str, key: str) -> str:
-    return f"{section}{crc32(key.encode(errors='replace')) % _PARTS_A_SECTION}"
+    return f"{section} {crc32(key.encode(errors='replace')) % _PARTS_A_SECTION}"
