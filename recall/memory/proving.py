@@ -81,6 +81,7 @@ class Proving(Writing):
             contradicts=arguments.texts("contradicts", contradicts),
         )
         warnings = view.warnings + unread_warnings(Checkout(self._project), task.scope + task.guards)
+        warnings += [f"{test} did not run, so it is no guard." for test in task.guards if test not in receipt["guards"]]
         return Recorded.of(receipt, warnings if task.guards else [*warnings, NO_GUARD])
 
     def remember_and_prove(

@@ -38,6 +38,7 @@ class Task(NamedTuple):
     command: list[str]  # With this machine's paths, and with its placeholders.
     renames: dict[str, str]  # Where the files that the recorded command names have moved.
     change: Change | None = None  # What to undo.
+    inferred_guards: tuple[str, ...] = ()  # Those that were taken from the change, and that nobody named.
 
 
 class Snapshot(NamedTuple):
@@ -60,9 +61,17 @@ def verify(project: Project, task: Task, announce: Announce) -> Json:
 
 def passing_attempt(project: Project, task: Task, announce: Announce) -> Json:
     """The fields of an attempt that passed, not yet recorded. One that does not pass is recorded, then raised."""
-    before = take_snapshot(Checkout(project), task)
+    checkout = Checkout(project)
+    before = take_snapshot(checkout, task)
     checked = run_task(project, task, announce)
     finding = checked.finding(task.guards)
+    if finding.result == Result.NOT_RUN:
+        # A change may also touch a test for another platform. That one is no guard, if others did run.
+        idle = [guard for guard in task.inferred_guards if checked.finding([guard]).result == Result.NOT_RUN]
+        rest = [guard for guard in task.guards if guard not in idle]
+        if idle and checked.finding(rest).saw_tests:
+            task, finding = task._replace(guards=rest), checked.finding(rest)
+            before = before._replace(guards=checkout.hashes(rest))
     # A recheck asks only about the guards, but nothing new is vouched for by a check that fails.
     run = checked.run if finding.result == Result.PASSED else judged(checked.run, finding)
     fields = with_changes_meanwhile(attempt_fields(project, task, before, run, finding), Checkout(project))

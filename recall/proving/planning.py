@@ -55,8 +55,9 @@ def plan_task(
             source, tests = _still_there(source, places, "code"), _still_there(tests, places, "tests")
             change = change._replace(moves=tuple((then, now) for then, now in places.items() if then != now))
         scope, guards = scope or source, guards or tests
+    inferred = tuple(guards) if takes_guards else ()
     guards += guards_named_in(checkout, command, check.cwd, scope, guards)
-    return Task(run_id, task_id, scope, guards, check, command, {}, change)
+    return Task(run_id, task_id, scope, guards, check, command, {}, change, inferred)
 
 
 def _change_for(project: Project, scope: list[str], since: str | None, commit: str | None) -> Change | None:

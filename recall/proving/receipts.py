@@ -81,8 +81,9 @@ def prove(
     describe_entry(entry)
     links = Ledger(view).links(supersedes, contradicts)
     interpretation = checked_interpretation(interpretation or undated(entry.title))
-    sources = capture(project, entry, task.scope, task.guards)
     attempt = passing_attempt(project, task, announce)
+    task = task._replace(guards=attempt["guards"])
+    sources = capture(project, entry, task.scope, task.guards)
     grade, reason = _grade(project, task, attempt, announce, undo=undo)
     fields = _fields(project, entry, attempt, task.scope, interpretation) | links
     fields |= {"grade": grade, "gradeReason": portable_argument(reason, project.root), "sources": sources}

@@ -153,7 +153,7 @@ class Recheck:
                 sources = capture(self._project, job.entry, attempt["scope"], attempt["guards"])
                 self._steps[-1] = step._replace(reaffirmed_by=self._reaffirmed_by, sources=sources)
             elif as_recorded:
-                fate = "is gone, so no test of yours guards it now" if job.gone_guards else "has changed"
+                fate = "is no longer there" if job.gone_guards else "has changed"
                 guards = list_some(job.gone_guards or job.edited_guards)
                 row.detail = f"The test passes as it was recorded. {guards} {fate}."
                 self._steps[-1] = step._replace(as_recorded=True)

@@ -18,7 +18,7 @@ TOOLS = {
     "recall": "query* limit ranking context_scope types scope",
     "show": "id* offset scope diff",
     "remember": "type* title* body supersedes",
-    "prove": "id* check* scope guards supersedes contradicts",
+    "prove": "id* check* scope guards supersedes contradicts since commit",
     "outcomes": "context_scope offset",
     "brief": "budget",
     "room_join": "room goal by budget",

@@ -111,9 +111,9 @@ def test_records_are_versioned_named_by_their_id_and_never_rewritten(project):
     Memory(project.root).prove(entry, PASS, scope=["src"])
 
     stored = {name: json.loads(data) for name, data in first.items()}
-    assert sorted(record["kind"] for record in stored.values()) == ["acceptance", "attempt", "receipt"]
+    assert sorted(record["kind"] for record in stored.values()) == ["receipt"]
     assert all(name == f"{record['id']}.json" for name, record in stored.items())
-    assert {record["schemaVersion"] for record in stored.values()} == {1}
+    assert {record["schemaVersion"] for record in stored.values()} == {2}
     assert first.items() < records(project).items()
 
 

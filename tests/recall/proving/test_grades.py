@@ -87,6 +87,17 @@ def test_a_skipped_guard_proves_nothing(till):
     assert till.grades() == []
 
 
+def test_a_skipped_test_that_came_with_the_change_is_left_out(till):
+    till.write("price.py", BUGGY)
+    till.write(TEST_FILE, "import pytest\nfrom price import total\n")
+    till.commit()
+    till.write("price.py", FIXED)
+    till.write(TEST_FILE, "import pytest\n" + TEST + "@pytest.mark.skip\ndef test_elsewhere():\n    assert 0\n")
+    receipt = till.prove()
+    assert (receipt.grade, receipt.guards) == ("proved", [f"{TEST_FILE}::test_total"])
+    assert "test_elsewhere did not run" in receipt.warnings[0]
+
+
 def test_remember_proves_in_the_same_step(till):
     answer = till.json("remember", "lesson", "Round at the end", "--", *PYTEST)
     assert (answer["grade"], answer["receipt"]["memory"]["entryId"]) == ("proved", answer["written"]["id"])
