@@ -27,6 +27,12 @@ def main(words: Sequence[str] | None = None) -> int:
         "--fixes", type=_positive, default=50, help="how many of each clone, for each measure (default: 50)"
     )
     parser.add_argument("--horizon", type=_positive, default=30, help="commits to follow a fix for (default: 30)")
+    parser.add_argument(
+        "--in-depth",
+        type=_positive,
+        metavar="N",
+        help="weaken tests and use an editable install for only N fixes of each",
+    )
     parser.add_argument("--jobs", type=_positive, default=1, help="clones to replay side by side (default: 1)")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write what became of each receipt")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
@@ -41,7 +47,14 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.json and not arguments.json.parent.is_dir():
         raise MemError(f"There is no folder for {arguments.json}.", "Make it first.")
 
-    replay_one = partial(replay, python=python, wanted=arguments.fixes, horizon=arguments.horizon, announce=_announce)
+    replay_one = partial(
+        replay,
+        python=python,
+        wanted=arguments.fixes,
+        in_depth=arguments.in_depth or arguments.fixes,
+        horizon=arguments.horizon,
+        announce=_announce,
+    )
     with ProcessPoolExecutor(arguments.jobs) as pool:
         each = pool.map if arguments.jobs > 1 else map
         histories = [history for replayed in each(replay_one, arguments.clones) for history in replayed]

@@ -99,6 +99,8 @@ def _proof_rows(setting: str, columns: Sequence[Sequence[Proof]]) -> Iterator[st
     yield _row(f"Graded `proved`{setting}", proved)
     times = [f"{median(proof.seconds for proof in proofs):.1f} s" if proofs else "" for proofs in columns]
     yield _row(f"Median time{setting}", times)
+    used = [f"{median(proof.processor_seconds for proof in proofs):.1f} s" if proofs else "" for proofs in columns]
+    yield _row(f"Median processor time{setting}", used)
 
 
 def _is_unsound(undone: Undoing | None) -> bool:

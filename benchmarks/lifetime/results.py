@@ -18,6 +18,7 @@ class Proof:
     grade: str
     why: str  # Why the grade is no higher.
     seconds: float
+    processor_seconds: float  # Of `mem` and its children, which other work on the machine hardly changes.
 
 
 @dataclass

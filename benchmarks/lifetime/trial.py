@@ -1,5 +1,6 @@
 """One commit: proving it, undoing it, and following its receipt. `mem` is used only through `Memory`."""
 
+import os
 import re
 import time
 from collections.abc import Sequence
@@ -24,8 +25,9 @@ class LeftOutError(Exception):
 class Trial:
     """The measures share whatever work they have in common."""
 
-    def __init__(self, scratch: Scratch, commit: str) -> None:
+    def __init__(self, scratch: Scratch, commit: str, *, in_depth: bool) -> None:
         self._scratch = scratch
+        self._in_depth = in_depth
         self._commit = commit
         self._fingerprints: dict[str, str] = {}
         self._states: dict[str, tuple[bool, bool]] = {}
@@ -94,7 +96,7 @@ class Trial:
             raise LeftOutError("its tests do not fail without it")
         subject = scratch.git("log", "-1", "--format=%s", self._commit).strip()
         fix = Fix(self._commit[:8], subject, scope, guards, proof, self._recheck_undone())
-        if self._is_fix:
+        if self._is_fix and self._in_depth:
             fix.weakened = self._weaken(guards)
             if any(path.startswith("src/") for path in self._sources):
                 with scratch.editable_install() as python:
@@ -107,7 +109,7 @@ class Trial:
         memory = Memory(self._scratch.root)
         entry = memory.remember("lesson", f"The fix in {self._commit[:8]}")
         command = [*pytest_command(python), "{guards}"]
-        started = time.perf_counter()
+        started, used = time.perf_counter(), _processor_time()
         try:
             record = memory.add_receipt(entry, command, since="HEAD~1", timeout=TIMEOUT, undo=self._is_fix).record
             grade, why = record["grade"], record.get("gradeReason") or ""
@@ -115,7 +117,8 @@ class Trial:
             if "written" not in error.details:  # The check was never run.
                 raise LeftOutError(f"refused: {error.cause}") from error
             record, grade, why = error.details["written"], REFUSED, error.cause
-        return Proof(grade, why, round(time.perf_counter() - started, 2)), record["scope"], record["guards"]
+        proof = Proof(grade, why, round(time.perf_counter() - started, 2), round(_processor_time() - used, 2))
+        return proof, record["scope"], record["guards"]
 
     def _weaken(self, guards: Sequence[str]) -> Weakening | None:
         """None if even the emptied tests fail without the fix, as when they import something that it added."""
@@ -167,3 +170,8 @@ class Trial:
 
     def _is_eligible(self) -> bool:
         return any(outcome.eligible for outcome in Memory(self._scratch.root).outcomes())
+
+
+def _processor_time() -> float:
+    used = os.times()
+    return used.user + used.system + used.children_user + used.children_system

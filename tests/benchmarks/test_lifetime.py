@@ -1,7 +1,14 @@
 import json
 
+import pytest
+
 from benchmarks.lifetime.__main__ import main
 from benchmarks.lifetime.oracle import weaken
+
+
+@pytest.fixture(autouse=True)
+def quick_pytest(monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 
 
 def commit_fix(project, name, verb="Fix"):
@@ -23,7 +30,7 @@ def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path,
     project.commit("Wait")
     project.write("notes.txt", "Not committed")
 
-    assert main([str(project.root), "--horizon", "2", "--json", str(tmp_path / "result.json")]) == 0
+    assert main([str(project.root), "--horizon", "2", "--in-depth", "1", "--json", str(tmp_path / "result.json")]) == 0
 
     history, broader = json.loads((tmp_path / "result.json").read_text())["histories"]
     assert [(fix["subject"], fix["eligible"], fix["recheck"], fix["tests"]) for fix in history["fixes"]] == [
@@ -37,9 +44,9 @@ def test_a_replay_follows_each_fix_and_leaves_the_clone_alone(project, tmp_path,
         "| Eligible unaided | 1 (33%) |",
         "| Eligible after `recheck` | 3 (100%) |",
         "| Graded `proved` | 3 of 3 |",
-        "| Graded `proved`, with an editable install | 3 of 3 |",
-        "| Fix undone and tests weakened together | 0 of 3 |",
-        "| Tests weakened, receipt renewed, then fix undone | 0 of 3 |",
+        "| Graded `proved`, with an editable install | 1 of 1 |",
+        "| Fix undone and tests weakened together | 0 of 1 |",
+        "| Tests weakened, receipt renewed, then fix undone | 0 of 1 |",
         "| Fix undone at once | 0 of 3 |",
     } <= set(capsys.readouterr().out.splitlines())
     assert project.git("status", "--short", "--branch", "--ignored") == "## main\n?? notes.txt\n"
@@ -61,7 +68,7 @@ def test_fixes_leave_out_features_and_count_the_commits_of_a_merged_branch(proje
     project.git("switch", "main")
     project.git("merge", "--no-ff", "-m", "Merge notes", "notes")
 
-    assert main([str(project.root), "--horizon", "2", "--json", str(tmp_path / "result.json")]) == 0
+    assert main([str(project.root), "--horizon", "2", "--in-depth", "1", "--json", str(tmp_path / "result.json")]) == 0
 
     histories = json.loads((tmp_path / "result.json").read_text())["histories"]
     assert {history["measure"]: [fix["subject"] for fix in history["fixes"]] for history in histories} == {
