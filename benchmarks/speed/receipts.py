@@ -34,7 +34,8 @@ def add_receipts(root: Path, count: int, queries: list[str], renewals: int = 0) 
     view, records, checkout = open_view(project), Records(project), Checkout(project)
     hits = [view.entry(hit.id) for query in queries for hit in memory.recall(query).results]
     entries = list(dict.fromkeys([*hits, *view.entries()[:count]]))[:count]
-    model_id = memory.prove(entries[0].id, _CHECK, scope=["src/m0.py::f0"], guards=[_guard_of(0)])
+    check = _CHECK if renewals else [sys.executable, "-c", "pass"]  # Only a recheck needs pytest.
+    model_id = memory.prove(entries[0].id, check, scope=["src/m0.py::f0"], guards=[_guard_of(0)])
     model = records.read(model_id)
     (records.folder / f"{model_id}.json").unlink()
     steps = []

@@ -24,6 +24,7 @@ def year_of_use(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
         "evidence": subject.evidence,
         "outcomes": lambda _: _outcomes(subject, count),
         "recheck": lambda turn: _recheck(subject, turn),
+        "after": subject.cold,  # It indexes the recheck's record, which the next round must not pay for.
         "pytest": lambda _: _tests_alone(subject),
     }
     costs = side_by_side(rivals, max(rounds // 4, 1))
@@ -32,6 +33,7 @@ def year_of_use(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     yield Row(f"`mem outcomes`, {name}", costs["outcomes"], "cold recall", cold, None)
     direct = costs["pytest"].seconds
     yield Row(f"`mem recheck` of {_STALE} among those", costs["recheck"], "their tests", direct, 2 + 1 / direct)
+    yield Row("The first recall after that", costs["after"], "cold recall", cold, None)
     first, until_answer = _hook_without_caches(subject)
     yield Row("The first `mem hook prompt` in a new clone of those", first, "cold recall", cold, None)
     yield Row("From then until a hook answers", until_answer, "cold recall", cold, None)

@@ -224,18 +224,17 @@ def test_a_receipt_does_not_spread_to_an_entry_with_the_same_body(project):
     assert list(project.standing("cached").values()) == [CURRENT, "unverified"]
 
 
-@pytest.mark.parametrize("record", ["id", "attemptId", "acceptanceId"])
 @pytest.mark.parametrize(
     "damage",
     [lambda text: text.replace('"local"', '"other"'), lambda text: text[:-20], lambda _: "", lambda _: "[]"],
     ids=["edited", "truncated", "emptied", "replaced"],
 )
-def test_a_damaged_record_gives_no_boost_is_named_and_stops_no_other(project, entry, record, damage):
+def test_a_damaged_record_gives_no_boost_is_named_and_stops_no_other(project, entry, damage):
     other = project.remember("Expire cached values")
     prove(project, other)
     receipt = json.loads(project.read(f"{EVIDENCE}/{prove(project, entry)}.json"))
     assert project.standing("cached") == {entry: CURRENT, other: CURRENT}
-    path = f"{EVIDENCE}/{receipt[record]}.json"
+    path = f"{EVIDENCE}/{receipt['id']}.json"
     project.write(path, damage(project.read(path)))
 
     found = project.recall("cached", ranking="evidence")

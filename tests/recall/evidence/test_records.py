@@ -124,6 +124,18 @@ def test_damage_to_a_refuting_recheck_frees_nothing_and_can_be_mended(story, dam
     assert (story.standing().status, story.ledger().warnings) == ("refuted", [])
 
 
+@pytest.mark.parametrize("record", ["id", "attemptId", "acceptanceId"])
+@pytest.mark.parametrize("damage", [lambda text: text[:-20], lambda _: "[]"], ids=["cut", "replaced"])
+def test_damage_to_any_file_of_a_proof_in_the_first_format_is_named(story, record, damage):
+    path = story.path({"id": story.prove(version=1)[record]})
+    settle()
+    assert story.standing().status == CURRENT
+
+    story.sandbox.write(path, damage(story.sandbox.read(path)))
+    assert story.standing().eligible == ()
+    assert [path in warning for warning in story.ledger().warnings] == [True]
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_renewal_that_is_damaged_in_place_renews_nothing(story, version):
     receipt = story.prove(version)
