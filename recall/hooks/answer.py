@@ -4,6 +4,7 @@ from indexer.base.data import Json
 from indexer.base.text import well_formed
 from recall.hooks.context import prompt_context, session_context
 from recall.hooks.conversation import Conversation
+from recall.hooks.prompts import typed_by_the_person
 from recall.memory.hurried import HurriedMemory
 
 EVENTS = {"session-start": "SessionStart", "prompt": "UserPromptSubmit", "reset": ""}
@@ -27,7 +28,7 @@ def answer_hook(memory: HurriedMemory, event: str, payload: Json, client: str = 
 def _context(memory: HurriedMemory, event: str, payload: Json) -> str:
     conversation = Conversation(memory.cache_folder, _text(payload, "session_id", "conversation_id", "sessionId"))
     if event == "prompt":
-        prompt = _text(payload, "prompt")
+        prompt = typed_by_the_person(_text(payload, "prompt"))
         return prompt_context(memory, prompt, conversation) if prompt.strip() else ""
     if _text(payload, "source") != "resume":
         conversation.forget()
