@@ -12,7 +12,7 @@ class MemError(Exception):
 
     def extend(self, advice: str) -> None:
         """Add a sentence to the remedy."""
-        self.remedy = f"{self.remedy} {advice}".strip()
+        self.remedy = f"{self.remedy}\n{advice}".strip()
         self.args = (f"{self.cause} {self.remedy}",)
 
 

@@ -29,8 +29,9 @@ def _lines(found: Found) -> Iterator[Line]:
         yield [status_label(hit.standing, hit.grade), " ", (title, "bold")]
         owner = f"  in {hit.project}" if hit.project else ""
         yield ["    ", (hit.id, "cyan"), (f"{owner}  {hit.source_file}:{hit.line}", "dim")]
-        if text := one_line(hit.text.removeprefix(hit.ref)).replace("**", ""):
-            yield ["    ", *_snippet(text, terms)]
+        yield from _body(hit.ref, hit.text, terms)
+        if hit.caution:
+            yield ["    ", (hit.caution, "yellow")]
         yield from explain_failing(hit.failing)
         if hit.superseded_by:
             yield f"    replaced by: {', '.join(hit.superseded_by)}"
@@ -39,13 +40,19 @@ def _lines(found: Found) -> Iterator[Line]:
     if not found.results and not found.withheld:
         yield f"No hits among {counted(found.searched, 'entry', 'entries')}."
     if found.withheld:
-        yield [(f"Withheld: {len(found.withheld)}", "bold")]
+        yield [(f"Withheld from the ranking: {len(found.withheld)}", "bold")]
     for entry in found.withheld[:_WITHHELD_SHOWN]:
         yield [status_label(entry.status), " ", clip(one_line(entry.ref), 160)]
         yield ["    ", (entry.id, "cyan"), (f"  {entry.source_file}:{entry.line}", "dim")]
+        yield from _body(entry.ref, entry.text or "", terms)
         yield from explain_verdict(entry)
     if len(found.withheld) > _WITHHELD_SHOWN:
         yield f"and {len(found.withheld) - _WITHHELD_SHOWN} more. See them with: mem outcomes"
+
+
+def _body(title: str, text: str, terms: frozenset[str]) -> Iterator[Line]:
+    if body := one_line(text.removeprefix(title)).replace("**", ""):
+        yield ["    ", *_snippet(body, terms)]
 
 
 def _snippet(text: str, terms: frozenset[str]) -> Iterator[str | tuple[str, str]]:

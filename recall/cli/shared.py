@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from recall.cli.reply import Line, Reply
 from recall.entries.lines import failing_guards
+from recall.evidence.advice import UNDONE
 from recall.evidence.verdicts import Reason, Status
 from recall.project.wording import list_some
 
@@ -42,6 +43,8 @@ def explain_failing(failing: "Sequence[Failing] | None") -> Iterator[Line]:
 
 
 def explain_verdict(verdict: "Withheld | Outcome") -> Iterator[Line]:
+    if verdict.status is Reason.REFUTED:
+        yield [(f"    Its guard fails: {UNDONE}.", "red")]
     if verdict.detail:
         yield f"    {verdict.detail}"
     elif verdict.changed:

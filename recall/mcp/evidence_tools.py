@@ -1,18 +1,17 @@
 """The tools that make and list receipts."""
 
+import shlex
 from typing import Annotated
 
 from indexer.base.text import clip
 from recall.mcp.arguments import Text, Texts
-from recall.mcp.replies import Answer, explained, line, listed
+from recall.mcp.proofs import OUTPUT_SHOWN, Commit, Guards, ProofScope, Since, explaining_failure, proof_lines
+from recall.mcp.replies import MAX_BODY, Answer, explained, fitting, line, listed, quoted
 from recall.mcp.tool import ContextScope, EntryId, Offset, tool
 from recall.memory.served import ServedMemory
 from recall.memory.values import Outcome
 from recall.project.wording import counted, list_some
-from recall.proving.attempts import AttemptFailedError
-from recall.proving.trust import UntrustedError
-
-_OUTPUT_SHOWN = 3000
+from recall.proving.recheck_plan import Rechecked, Result
 
 
 @tool(
@@ -26,16 +25,14 @@ def prove(
     memory: ServedMemory,
     id: EntryId,
     check: Annotated[Text, "A name under [checks] in .agents/memory/config.toml."],
-    scope: Annotated[
-        Texts, "The code that the entry is about: files, folders or FILE::Symbol. Default: changed code."
-    ] = (),
-    guards: Annotated[Texts, "The tests that prove it: files or FILE::test_name."] = (),
+    scope: ProofScope = (),
+    guards: Guards = (),
     supersedes: Annotated[Texts, "Ids of receipts that the new one replaces."] = (),
     contradicts: Annotated[Texts, "Ids of receipts that disagree. Both entries are then withheld."] = (),
-    since: Annotated[Text, "The change is all since the branch left this commit. Default: what is uncommitted."] = "",
-    commit: Annotated[Text, "The past commit that made the fix, in place of `since`."] = "",
+    since: Since = "",
+    commit: Commit = "",
 ) -> Answer:
-    try:
+    with explaining_failure():
         receipt = memory.add_receipt(
             id,
             check=check,
@@ -46,18 +43,39 @@ def prove(
             since=since or None,
             commit=commit or None,
         )
-    except UntrustedError as error:
-        raise UntrustedError(error.cause, "Ask the user to read it, and to approve it with: mem trust") from error
-    except AttemptFailedError as error:
-        error.details["output"] = error.attempt["output"][-_OUTPUT_SHOWN:]
-        raise
-    lines = [
-        f"[{receipt.grade}] {receipt.record['memory']['entryId']} has the receipt {receipt.id[:8]}.",
-        line(f"scope: {list_some(receipt.scope, 20)}"),
-    ]
-    if receipt.guards:
-        lines.append(line(f"guards: {list_some(receipt.guards, 20)}"))
-    return Answer([*lines, line(str(receipt.grade_reason))], receipt.warnings)
+    return Answer(proof_lines(receipt), receipt.warnings)
+
+
+@tool(
+    "Recheck receipts",
+    "Run the trusted checks of entries whose code has changed, to renew or refute them. Use it after you changed "
+    "guarded code. It cannot reaffirm an edited entry or test: that is for a person.",
+    writes=True,
+    runs_checks=True,
+)
+def recheck(
+    memory: ServedMemory,
+    ids: Annotated[Texts, "Ids of entries or receipts. Default: all whose code has changed."] = (),
+    dry_run: Annotated[bool, "Only say what would run."] = False,
+) -> Answer:
+    rows = memory.recheck(ids, dry_run=dry_run)
+    lines = [_rechecked_line(row) for row in sorted(rows, key=lambda row: row.holds)]
+    shown = fitting(lines, MAX_BODY - OUTPUT_SHOWN)
+    if len(shown) < len(lines):
+        shown.append(f"Left out: {len(lines) - len(shown):,} more. See `outcomes`.")
+    if output := next((row.output for row in rows if row.output), None):
+        shown += ["The end of the first failed check's output:", quoted(output[-OUTPUT_SHOWN:])]
+    return Answer(shown or ["No receipt needs a recheck."], rows.warnings)
+
+
+def _rechecked_line(row: Rechecked) -> str:
+    parts = [f"[{row.result}] receipt {row.id[:8]} {clip(row.ref, 160)}", row.detail]
+    if row.command:
+        parts.append(f"would run: {shlex.join(row.command)}")
+    if row.remedy:
+        is_for_user = row.result in (Result.UNTRUSTED, Result.NEEDS_REVIEW)
+        parts.append(f"{'for the user' if is_for_user else 'next'}: {row.remedy}")
+    return line(" | ".join(filter(None, parts)))
 
 
 @tool(

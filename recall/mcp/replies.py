@@ -8,6 +8,8 @@ from indexer.base.text import clip, inert, one_line, well_formed
 from indexer.passages import densest_start, matching_spans
 from indexer.secrets import mask
 from recall.entries.lines import flattened
+from recall.evidence.advice import UNDONE
+from recall.evidence.verdicts import Reason
 from recall.memory.values import Brief, Outcome
 from recall.project.wording import counted, list_some
 from recall.search.results import Withheld
@@ -83,7 +85,7 @@ def briefed(brief: Brief, budget: int) -> Answer:
 
 def explained(verdict: Withheld | Outcome) -> str:
     """The end of a line about something that is withheld: why, and what mends it."""
-    parts = []
+    parts = [f"its guard fails: {UNDONE}"] if verdict.status is Reason.REFUTED else []
     if verdict.detail:
         parts.append(verdict.detail)
     elif verdict.changed:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from indexer.base.errors import MemError
 from indexer.sources import is_within
@@ -97,6 +97,12 @@ class GuestMemory(ServedMemory):
             raise MemError(f"The body has an `{_AUTHOR}:` line, and authorship comes from your token.", "Take it out.")
         options.update(fields={_AUTHOR: self._name}, to_brain=False)
         return super().add_entry(type, title, body=body, **options)
+
+    def remember_and_prove(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise MemError("No check runs over HTTP, so nothing was stored.", "Leave out `check`.")
+
+    def handoff(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise MemError("A handoff describes a checkout, and members are served none.", "Post to a room instead.")
 
     def redact(self, message: str) -> str:
         for folder in (state_folder(), cache_folder()):

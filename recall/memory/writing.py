@@ -14,24 +14,37 @@ Fields = Mapping[str, str] | Iterable[tuple[str, str]] | None
 
 
 class Writing(MemoryBase):
-    def init(self, *, guidance: bool = False, brain: arguments.Path | None = None) -> "Initialised":
+    def init(
+        self, *, guidance: bool = False, brain: arguments.Path | None = None, add_check: bool = False
+    ) -> "Initialised":
         """Create what is missing of the memory's files, and link the project to the user's global brain."""
         from recall.brain.location import ignored_link_warnings, link_brain
         from recall.entries.initialise import find_other_memory, initialise
         from recall.memory.values import Initialised
-        from recall.upkeep.guidance import add_guidance
+        from recall.proving.suggestion import adopt_check, suggested_check
+        from recall.upkeep.guidance import Guided, add_guidance, outdated_guidance
 
         project, chosen_brain = self._project, arguments.optional_path("brain", brain)
         created = initialise(project)
         linked = link_brain(project, chosen_brain)
+        guided = add_guidance(project) if guidance else Guided([], [])
+        warnings = self.notices + ignored_link_warnings(project) + guided.warnings
+        check = suggested_check(project)
+        if add_check and check:
+            adopt_check(project, check)
+        elif add_check:
+            warnings.append("No check was added: the settings name one already, or no test runner was recognised.")
         return Initialised(
             root=str(project.root),
             created=created,
             brain=str(linked.folder),
             brain_created=linked.created,
-            guidance=add_guidance(project) if guidance else [],
+            guidance=guided.changed,
+            outdated_guidance=outdated_guidance(project),
+            check=check,
+            check_added=add_check and bool(check),
             found=find_other_memory(project),
-            warnings=self.notices + ignored_link_warnings(project),
+            warnings=warnings,
         )
 
     def remember(

@@ -8,6 +8,7 @@ from indexer.base.errors import MemError
 from indexer.base.lock import locked
 from recall.code.checkout import Checkout
 from recall.entries.view import View
+from recall.evidence.advice import UNDONE
 from recall.evidence.grades import Grade
 from recall.evidence.kinds import Kind, RunStatus
 from recall.evidence.ledger import Ledger
@@ -128,7 +129,7 @@ class Recheck:
     def _refute(self, job: Job, attempt: Json) -> Rechecked:
         if not job.history.is_refuted:
             self._add_step(job, Kind.REFUTATION, attempt)
-        detail = f"{explain_failure(attempt)[0]} The fix was undone, or the lesson no longer holds."
+        detail = f"{explain_failure(attempt)[0]} So {UNDONE}."
         remedy = f"Mend the code, or replace the entry: mem remember ... --supersedes {job.entry.id}"
         return job.row(Result.REFUTED, detail, remedy, attempt["output"])
 

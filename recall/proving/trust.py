@@ -12,6 +12,8 @@ from recall.project.state import editing_state, read_state
 from recall.proving.checks import Check, make_check, named_check, named_checks
 from recall.proving.portable import LOCAL, ROOT
 
+APPROVE = "Read it, then run: mem trust"
+
 
 class UntrustedError(MemError):
     """The user has neither typed nor approved the command."""
@@ -53,7 +55,7 @@ def trusted_command(project: Project, check: Check) -> list[str]:
     if not is_trusted(project, check):
         raise UntrustedError(
             f"You have not approved this command, so it was not run: {shlex.join(command)}",
-            "Read it, then run: mem trust",
+            APPROVE,
         )
     return command
 

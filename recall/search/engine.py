@@ -123,7 +123,7 @@ class _Search:
                 hits.append(self._hit(view, scored, standing))
                 hits = sorted(hits, key=lambda hit: -hit.score)[: self._request.limit]
             elif not is_full:
-                withheld.append(to_withheld(scored.entry, standing.withheld))
+                withheld.append(to_withheld(scored.entry, standing.withheld, scored.passage))
         self.warnings += ledger.warnings
         self._note_removed_paths(hits)
         return hits, withheld

@@ -7,6 +7,7 @@ from indexer.entries import Entry
 from indexer.passages import split_passages
 from indexer.scoring import Scored
 from recall.entries.lines import failing_guards
+from recall.evidence.advice import CAUTIONED, UNDONE, caution, caution_of
 from recall.evidence.verdicts import Status, Verdict
 from recall.search.results import Evidence, Failing, Hit, Withheld
 
@@ -20,7 +21,6 @@ def to_hit(scored: Scored, standing: "Standing | None", *, explain: bool) -> Hit
     """`standing` is None in lexical ranking, where it changes no score."""
     entry = scored.entry
     boost = standing.boost if standing else 0
-    is_long = len(entry.text) > LONG_ENTRY
     hit = Hit(
         id=entry.id,
         score=scored.score * (1 + boost),
@@ -32,7 +32,7 @@ def to_hit(scored: Scored, standing: "Standing | None", *, explain: bool) -> Hit
         line=entry.line,
         end_line=entry.end_line,
         ref=entry.title,
-        text=split_passages(entry.text)[scored.passage].strip() if is_long else entry.text,
+        text=_shown_text(entry, scored.passage),
         date=entry.date or None,
         by=author_of(entry),
         event=json.loads(entry.details) if entry.is_event else None,
@@ -51,6 +51,7 @@ def author_of(entry: Entry) -> str | None:
 def label(hit: Hit, standing: "Standing") -> None:
     """Mark a hit with its entry's evidence, whatever the ranking."""
     hit.standing, hit.grade, hit.failing = standing.status, standing.grade, to_failing(standing)
+    hit.caution = caution_of(standing)
 
 
 def to_evidence(standing: "Standing") -> Evidence:
@@ -76,13 +77,13 @@ def to_failing(standing: "Standing") -> list[Failing] | None:
 def failing_warnings(entry_id: str, failing: list[Failing] | None) -> list[str]:
     return [
         f"The entry {entry_id} may hold only in part: one of its receipts is refuted. "
-        f"Failing: {failing_guards(refuted.guards)}. Next: {refuted.remedy}"
+        f"Failing: {failing_guards(refuted.guards)}, so {UNDONE}. Next: {refuted.remedy}"
         for refuted in failing or ()
     ]
 
 
-def to_withheld(entry: Entry, verdict: Verdict) -> Withheld:
-    return Withheld(
+def to_withheld(entry: Entry, verdict: Verdict, passage: int = 0) -> Withheld:
+    withheld = Withheld(
         id=entry.id,
         ref=entry.title,
         source_file=entry.file,
@@ -91,6 +92,14 @@ def to_withheld(entry: Entry, verdict: Verdict) -> Withheld:
         changed=list(verdict.changed),
         remedy=verdict.remedy,
     )
+    if verdict.reason in CAUTIONED:
+        withheld.text = _shown_text(entry, passage)
+        withheld.caution = caution(withheld.reason, verdict.changed, verdict.remedy)
+    return withheld
+
+
+def _shown_text(entry: Entry, passage: int) -> str:
+    return split_passages(entry.text)[passage].strip() if len(entry.text) > LONG_ENTRY else entry.text
 
 
 def _explanation(scored: Scored, boost: float) -> dict[str, Any]:

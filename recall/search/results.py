@@ -45,6 +45,7 @@ class Hit:
     standing: Status | Reason = Status.UNVERIFIED  # A reason says why evidence ranking would withhold it.
     grade: Grade | None = None  # That of its best eligible receipt.
     failing: list[Failing] | None = None
+    caution: str | None = None  # If it is stale or refuted: what changed, and the command that checks it.
     date: str | None = None
     by: str | None = None  # The author of a room's entry.
     project: str | None = None  # Only in portfolio scope.
@@ -65,6 +66,8 @@ class Withheld:
     reason: str
     changed: list[str]
     remedy: str
+    text: str | None = None  # Only if it is stale or refuted. What was replaced or disputed is no advice.
+    caution: str | None = None
 
     @property
     def status(self) -> Reason:

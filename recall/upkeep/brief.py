@@ -7,7 +7,7 @@ from pathlib import Path
 
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, derived, read_text
-from indexer.base.text import one_line
+from indexer.base.text import clip, one_line
 from indexer.entries import Entry
 from indexer.scoring import Query
 from indexer.secrets import mask
@@ -16,8 +16,8 @@ from recall.brain.notes import Notes
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.lines import flattened, without_labels
 from recall.entries.view import View
+from recall.evidence.advice import caution_of, is_cautioned
 from recall.evidence.ledger import Ledger, Standing
-from recall.evidence.verdicts import Reason
 from recall.project.budget import Briefing, Part, fit
 from recall.project.git import Question
 from recall.project.root import MEMORY
@@ -26,7 +26,7 @@ from recall.project.worktree import ChangedFiles
 from recall.upkeep.handoff import last_handoff
 
 _NO_SUBJECT = frozenset({"src", "lib", "app", "test", "tests", "docs", "index", "main", "__init__"})
-_LABELLED = ("relevant", "entries")
+_LABELLED = ("relevant", "withheld", "entries")
 _COMMITS = 5
 _FILES_SEARCHED = 40
 _RELEVANT = 20
@@ -45,7 +45,7 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
     relevant = _judged(ledger, _bearing_on(view, ledger, changed))
     latest = _judged(ledger, [entry for entry in _latest(view) if entry not in dict(relevant)])
     shown = [pair for pair in sorted(relevant, key=lambda pair: not pair[1].eligible) if not pair[1].withheld]
-    withheld = [pair for pair in relevant if pair[1].withheld and pair[1].status is not Reason.SUPERSEDED]
+    withheld = [pair for pair in relevant + latest if is_cautioned(pair[1])]
     latest = [pair for pair in latest if not pair[1].withheld]
     unlisted = view.corpus.size - len(shown) - len(withheld) - len(latest)
     handoff = last_handoff(view)
@@ -62,7 +62,7 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
             [_entry_line(e, s) for e, s in shown],
             rank=0,
         ),
-        Part("withheld", "Withheld until rechecked", [f"{e.id} [{s.status}] {e.title}" for e, s in withheld], rank=2),
+        Part("withheld", "Changed since their proof", [_warning_line(e, s) for e, s in withheld], rank=0),
         Part("entries", "Latest entries", [_entry_line(e, s) for e, s in latest], unlisted, rank=3),
         notes.briefing_part(),
     ]
@@ -73,6 +73,11 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
 def _entry_line(entry: Entry, standing: Standing) -> str:
     """The label comes first, where no text of the entry's own can stand."""
     return f"[{standing.label}] {entry.id} {flattened(entry.title, entry.text)}"
+
+
+def _warning_line(entry: Entry, standing: Standing) -> str:
+    """A long line loses its end, so the text is cut short to leave room for the warning."""
+    return f"{clip(_entry_line(entry, standing), 220)} | {caution_of(standing)}"
 
 
 def _unlabelled(part: Part) -> Part:

@@ -9,6 +9,7 @@ from recall.cli.parameters import (
 )
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
+from recall.proving.suggestion import CHECK_NAME
 
 app = App()
 
@@ -17,19 +18,33 @@ app = App()
 def run(
     session: Session,
     *,
-    guidance: Annotated[bool, flag("--guidance", "add short guidance for agents to AGENTS.md")] = False,
+    guidance: Annotated[bool, flag("--guidance", "add short guidance for agents to AGENTS.md, or update it")] = False,
+    add_check: Annotated[
+        bool, flag("--add-check", "name the proposed test command in the settings, and trust it")
+    ] = False,
     brain: Annotated[
         str | None, option("--brain", "DIR", "the global brain to use (default: the one that is found)")
     ] = None,
     yes: NeedlessYes = False,
 ) -> Reply:
-    done = session.memory.init(guidance=guidance, brain=brain)
+    done = session.memory.init(guidance=guidance, brain=brain, add_check=add_check)
     lines: list[Line] = [f"Created {path}" for path in done.created] or [f"{done.root} already has its memory."]
     lines.append(f"{'Created' if done.brain_created else 'Linked to'} the global brain in {done.brain}")
-    lines += [f"Added guidance for agents to {name}" for name in done.guidance]
+    lines += [f"Wrote guidance for agents in {name}" for name in done.guidance]
     for other in done.found:
         lines += ["", f"Found {other.what} in {other.path}. To search there too:", ["  ", (other.command, "cyan")]]
+    if done.check and done.check_added:
+        lines.append(f"Added and trusted the check `{CHECK_NAME}`: {' '.join(done.check)}")
+    elif done.check:
+        lines += [
+            "",
+            f"Agents can prove lessons with a check that you trust. This one suits the project: {' '.join(done.check)}",
+        ]
+        lines.append(["  ", ("mem init --add-check", "cyan")])
+    if done.outdated_guidance and not guidance:
+        lines += ["", f"The guidance in {', '.join(done.outdated_guidance)} is that of mem 1.0. To update it:"]
+        lines.append(["  ", ("mem init --guidance", "cyan")])
+    elif not guidance:
+        lines += ["", "To tell agents how to use the memory:", ["  ", ("mem init --guidance", "cyan")]]
     lines += ["", ["Next: ", ('mem remember lesson "What you learned"', "cyan")]]
-    if not guidance:
-        lines.append(["To tell agents how to use it: ", ("mem init --guidance", "cyan")])
     return Reply(camel_cased(done, without="brain_created"), lines, done.warnings)

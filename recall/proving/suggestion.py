@@ -1,0 +1,74 @@
+"""The check that `mem init` proposes, from the project's stack."""
+
+import os
+import shutil
+from collections.abc import MutableMapping
+from typing import Any
+
+from indexer.base.errors import MemError
+from indexer.base.lock import locked
+from recall.project.root import MEMORY, Project
+from recall.project.settings import SETTINGS, edit_toml
+from recall.proving.checks import named_check, named_checks
+from recall.proving.trust import approve
+from scanner.discovery import Discovery
+
+CHECK_NAME = "test"
+# `--no` keeps npx from downloading a runner that the project has not installed.
+_COMMANDS = {
+    "Vitest": ["npx", "--no", "vitest", "run"],
+    "Jest": ["npx", "--no", "jest"],
+    "go test": ["go", "test"],
+    "cargo test": ["cargo", "test"],
+}
+
+
+def suggested_check(project: Project) -> list[str] | None:
+    """None if the project names a check already, or has no runner that we know."""
+    try:
+        if named_checks(project):
+            return None
+    except MemError:  # `mem health` reports the settings.
+        return None
+    found = Discovery(str(project.root), 0, None, None, lambda share_done: None).projects()
+    stack = next((checkouts.main.stack for checkouts in found), None)
+    if stack is None:
+        return None
+    if "pytest" in stack["test_runners"]:
+        return [*_python(project), "-m", "pytest", "{guards}"]
+    for runner, command in _COMMANDS.items():
+        if runner in stack["test_runners"]:
+            return [*command, "{guards}"]
+    if "Python" in stack["languages"]:
+        return [*_python(project), "-m", "pytest" if _has_plain_tests(project) else "unittest", "{guards}"]
+    return None
+
+
+def adopt_check(project: Project, command: list[str]) -> None:
+    """Name it in the settings, and trust it for this user."""
+
+    def add(settings: MutableMapping[str, Any]) -> None:
+        settings.setdefault("checks", {})
+        settings["checks"][CHECK_NAME] = command
+
+    with locked(project.path(MEMORY)):
+        edit_toml(project.path(SETTINGS), add)
+    approve(project, [named_check(project, CHECK_NAME)])
+
+
+def _python(project: Project) -> list[str]:
+    """An agent's server is started outside the project's environment, so the command has to name that."""
+    for folder in (".venv", "venv"):
+        program = f"{folder}/Scripts/python.exe" if os.name == "nt" else f"{folder}/bin/python"
+        if (project.root / program).exists():
+            return [program]
+    for tool in ("uv", "poetry", "pdm"):
+        if (project.root / f"{tool}.lock").exists() and shutil.which(tool):
+            return [tool, "run", "python"]
+    return ["python" if shutil.which("python") else "python3"]
+
+
+def _has_plain_tests(project: Project) -> bool:
+    """unittest runs only the methods of its own classes."""
+    tests = [*project.root.glob("test_*.py"), *project.root.glob("test*/test_*.py")][:20]
+    return not any(b"TestCase" in file.read_bytes() for file in tests if file.is_file())
