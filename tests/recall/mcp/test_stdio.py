@@ -17,8 +17,10 @@ TEXT = "Đường → 索引"
 TOOLS = {
     "recall": "query* limit ranking context_scope types scope",
     "show": "id* offset scope diff",
-    "remember": "type* title* body supersedes",
+    "remember": "type* title* body supersedes check scope guards since commit",
     "prove": "id* check* scope guards supersedes contradicts since commit",
+    "recheck": "ids dry_run",
+    "handoff": "topic* summary done questions next_steps",
     "outcomes": "context_scope offset",
     "brief": "budget",
     "room_join": "room goal by budget",

@@ -11,7 +11,7 @@ import pytest
 
 from recall.mcp.callers import Caller
 from recall.mcp.members import Members
-from recall.mcp.tools import call
+from recall.mcp.tools import call, offered
 from recall.memory.guest import SharedEntries
 from recall.project.folders import state_folder
 from recall.project.root import Project
@@ -64,7 +64,7 @@ def test_only_a_named_and_trusted_check_proves_an_entry(project, agent):
     assert agent("outcomes").startswith("1 of 1 receipt eligible.\n[checked] receipt ")
 
     project.write("cache.py", "SIZE = 2\n")
-    assert f"not to be relied on: 1\n[stale-outcome-source] {entry} " in agent("recall", query="cached")
+    assert f"before you rely on it.\n[stale-outcome-source] {entry} " in agent("recall", query="cached")
     assert f"\n[stale-outcome-source] {entry} " in agent("recall", query="cached", ranking="lexical")
     assert "withheld | changed: cache.py | next: mem recheck" in agent("show", id=entry)
     assert "| changed: cache.py" in agent("outcomes")
@@ -239,7 +239,10 @@ def test_the_tools_are_described_without_loading_the_sdk():
         "import sys; from recall.mcp.tools import offered\n"
         "print(len([tool.listing() for tool in offered(to_guests=False).values()]), 'mcp' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", probe], text=True).split() == ["11", "False"]
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).split() == [
+        str(len(offered(to_guests=False))),
+        "False",
+    ]
 
 
 def test_sixty_writes_a_minute_whatever_the_project_says(project, agent):
