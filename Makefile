@@ -21,7 +21,7 @@ lint: $(VENV)/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# Writes docs/commands.md, and adds what is new to the snapshot of the public surface.
+# Writes docs/commands.md and recall/mcp/listing.json, and adds what is new to the snapshot of the public surface.
 surface: $(VENV)/dev
 	$(BIN)/python -m tests.release.surface
 

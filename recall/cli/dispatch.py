@@ -1,5 +1,6 @@
 """Parse, call the library, render. Every failure is translated here, once."""
 
+import errno
 import os
 
 from indexer.base.errors import MemError, describe
@@ -37,6 +38,8 @@ def _answer(session: Session, words: list[str]) -> int:
         if os.environ.get("MEM_DEBUG") and not isinstance(error, MemError):
             raise
         failure = error if isinstance(error, MemError) else _unforeseen(error)
+        if _met_read_only_folder(error):
+            failure.extend("In an agent's sandbox, use mem's MCP tools instead: their server runs outside it.")
         print_failure(failure, session.take_notices(), as_json=session.as_json)
         return 2 if isinstance(error, UsageError) else 1
 
@@ -49,6 +52,11 @@ def _run(session: Session, words: list[str]) -> Reply:
         if plain := read_plain_recall(words[1:]):
             session.directory = plain.directory
             return recall_reply(session, plain.query, **plain.options)
+    if words == ["mcp"] or (words[:2] == ["mcp", "-d"] and len(words) == 3 and os.path.isdir(words[2])):
+        from recall.cli.serving import serve
+
+        session.directory = words[2] if words[1:] else None
+        return serve(session)
     from recall.cli.app import run
 
     return run(session, words)
@@ -59,13 +67,22 @@ def _as_typed(word: str) -> str:
     return word if os.path.lexists(word) else well_formed(word)
 
 
-def _was_interrupted(error: BaseException | None) -> bool:
+def _with_causes(error: BaseException) -> list[BaseException]:
+    chain = [error]
+    while (cause := chain[-1].__context__ or chain[-1].__cause__) and cause not in chain:  # It can be a loop.
+        chain.append(cause)
+    return chain
+
+
+def _was_interrupted(error: BaseException) -> bool:
     """Libraries wrap Ctrl-C in errors of their own, above all while they are imported."""
-    for _ in range(20):  # A chain of causes can be a loop.
-        error = error and (error.__context__ or error.__cause__)
-        if isinstance(error, KeyboardInterrupt):
-            return True
-    return False
+    return any(isinstance(cause, KeyboardInterrupt) for cause in _with_causes(error))
+
+
+def _met_read_only_folder(error: BaseException) -> bool:
+    """These are what the sandboxes of Linux and of macOS answer to a write."""
+    refusals = (errno.EROFS, errno.EPERM)
+    return any(isinstance(cause, OSError) and cause.errno in refusals for cause in _with_causes(error))
 
 
 def _unforeseen(error: Exception) -> MemError:

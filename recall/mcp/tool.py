@@ -1,4 +1,5 @@
 """What a tool is. To add one, write a function under `@tool` in one of the modules that `tools.py` lists.
+After any change to a tool's description or arguments, run `make surface`, which writes `listing.json`.
 
 Nothing that describes a tool imports the `mcp` package, which takes a second to load.
 """

@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from indexer.base.errors import MemError
 
-
-class CancelledError(MemError):
-    def __init__(self) -> None:
-        super().__init__("The check was cancelled.")
+class CancelledError(BaseException):
+    """Like Ctrl-C it is no `Exception`, so code that survives one failed check does not go on to the next."""
 
 
 class Cancellation:

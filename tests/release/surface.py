@@ -1,6 +1,6 @@
-"""Everything that programs can rely on, one fact a line, and the command reference.
+"""Everything that programs can rely on, one fact a line, the command reference, and the listing of MCP tools.
 
-`make surface` writes both. A line may be added to the snapshot, and never taken out.
+`make surface` writes all three. A line may be added to the snapshot, and never taken out.
 """
 
 import dataclasses
@@ -18,7 +18,8 @@ import recall
 from recall.cli.app import load
 from recall.cli.frame import usage_of
 from recall.cli.table import COMMANDS, GROUPS
-from recall.mcp.tools import offered
+from recall.mcp.greeting import LISTING_FILE
+from recall.mcp.tools import INSTRUCTIONS, offered
 from tests.release.tour import take_tour
 from tests.support import REPOSITORY
 
@@ -164,6 +165,11 @@ def _tools():
             yield from (f"mcp {name}: {parameter} takes {choice}" for choice in shape.get("enum", ()))
 
 
+def mcp_listing():
+    tools = [tool.listing() for tool in offered(to_guests=False).values()]
+    return json.dumps({"instructions": INSTRUCTIONS, "tools": tools}, indent=1) + "\n"
+
+
 def _fields(answers):
     pending = [(f"json {name}: ", answer) for name, answer in answers]
     while pending:
@@ -177,6 +183,7 @@ def _fields(answers):
 
 
 if __name__ == "__main__":
+    LISTING_FILE.write_text(mcp_listing(), encoding="utf-8")
     with TemporaryDirectory() as scratch:
         Path(scratch, ".gitconfig").write_text("[user]\nname = Tester\nemail = tester@example.invalid\n")
         for variable in [name for name in os.environ if name.startswith(("MEM_", "XDG_", "GIT_"))]:

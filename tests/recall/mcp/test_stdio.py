@@ -175,3 +175,23 @@ def test_the_rate_limit_outlives_the_server(project, tmp_path):
 
     for story in (first, second):
         talk(project, story, XDG_STATE_HOME=str(tmp_path / "state"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no named pipes in folders")
+def test_a_cancelled_call_ends_its_check_and_the_server_goes_on(project):
+    os.mkfifo(alive := project.root.parent / "alive")
+    script = "import time\nwith open('../alive', 'w') as alive: time.sleep(30); alive.write('ran on')"
+    project.write("cache.py", "SIZE = 1\n")
+    project.write(".agents/memory/config.toml", f"[checks]\nunit = {json.dumps([sys.executable, '-c', script])}\n")
+    arguments = {"id": project.remember("Copy cached values"), "check": "unit", "scope": ["cache.py"]}
+    project.run("trust", "--yes")
+    with started(project) as server:
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "prove", "arguments": arguments}}
+        print(json.dumps(call), file=server.stdin, flush=True)
+        with alive.open() as check:
+            cancel = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}}
+            print(json.dumps(cancel), file=server.stdin, flush=True)
+            assert check.read() == ""
+        reply = exchange(server, "tools/call", {"name": "outcomes"})
+        assert reply["result"]["content"][0]["text"] == "No receipts yet."
+        assert server.communicate(timeout=60) == ("", "")
