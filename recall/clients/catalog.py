@@ -40,6 +40,12 @@ class Client(NamedTuple):
 
 _START = Hook("SessionStart", "session-start", 10)
 _PROMPT = Hook("UserPromptSubmit", "prompt", 5)
+_STOP = Hook("Stop", "stop", 10)
+# Only the tools that read, edit or run a command, and mem's own, so that no other call starts a process.
+_CLAUDE_TOOL = Hook("PostToolUse", "tool", 5, matcher="^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__mem__.+)$")
+_CLAUDE_FAILURE = Hook("PostToolUseFailure", "tool", 5, matcher="Bash")
+_CODEX_TOOL = Hook("PostToolUse", "tool", 5, matcher="^(Bash|apply_patch|mcp__mem__.+)$")
+_GEMINI_TOOL = Hook("AfterTool", "tool", 5, matcher="^(read_file|replace|write_file|run_shell_command|mcp_mem_.+)$")
 # An editor may start the server in any folder.
 _WORKSPACE = ("-d", "${workspaceFolder}")
 
@@ -48,7 +54,7 @@ CLIENTS = {
         "Claude Code",
         ".mcp.json",
         ".claude/settings.json",
-        (_START, _PROMPT),
+        (_START, _PROMPT, _CLAUDE_TOOL, _CLAUDE_FAILURE, _STOP),
         "Start Claude Code here, and approve the server when it asks.",
         windows_powershell=False,
     ),
@@ -71,7 +77,7 @@ CLIENTS = {
         "Codex",
         ".codex/config.toml",
         ".codex/hooks.json",
-        (_START, _PROMPT),
+        (_START, _PROMPT, _CODEX_TOOL, _STOP),
         "Start Codex here, and trust the project and its hooks.",
         servers_key="mcp_servers",
     ),
@@ -79,8 +85,14 @@ CLIENTS = {
         "Gemini CLI",
         ".gemini/settings.json",
         ".gemini/settings.json",
-        # With the trigger `auto`, PreCompress also fires on turns that compress nothing.
-        (_START, Hook("BeforeAgent", "prompt", 5), Hook("PreCompress", "reset", 5, matcher="manual")),
+        (
+            _START,
+            Hook("BeforeAgent", "prompt", 5),
+            # With the trigger `auto`, PreCompress also fires on turns that compress nothing.
+            Hook("PreCompress", "reset", 5, matcher="manual"),
+            _GEMINI_TOOL,
+            Hook("AfterAgent", "stop", 10),
+        ),
         "Start Gemini CLI here, and check with /mcp and /hooks.",
         server_type="",
         ticks_per_second=1000,

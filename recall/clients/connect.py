@@ -67,6 +67,9 @@ def _propose(client: Client, file: SettingsFile, found: Json, launcher: Sequence
         found.pop(file.name, None)
         if file.before is not None and (parts := settings.found()):
             found[file.name] = parts
+    elif blanks := settings.found().get("blanks"):  # An upgrade may fill a list that the user left empty.
+        earlier = found.get(file.name, {})
+        found[file.name] = earlier | {"blanks": blanks | earlier.get("blanks", {})}
     file.propose(settings.connect(launcher))
     if file.encoding != "utf-8":
         return [f"{file.name} is saved as {file.encoding}, which {client.title} may not read. Save it as UTF-8."]

@@ -38,16 +38,27 @@ def handler(command, timeout):
     return {"type": "command", "command": f"mem hook {command}", "timeout": timeout}
 
 
+def after(matcher, timeout=5):
+    return [{"matcher": matcher, "hooks": [handler("tool", timeout)]}]
+
+
 def test_each_client_gets_its_own_format(project):
     for client in CLIENTS:
         link(project, client)
     start, prompt = handler("session-start", 10), handler("prompt", 5)
-    grouped = {"hooks": {"SessionStart": [{"hooks": [start]}], "UserPromptSubmit": [{"hooks": [prompt]}]}}
+    grouped = {"SessionStart": [{"hooks": [start]}], "UserPromptSubmit": [{"hooks": [prompt]}]}
+    grouped["Stop"] = [{"hooks": [handler("stop", 10)]}]
     in_editor = {"mem": {"type": "stdio", "command": "mem", "args": ["mcp", "-d", "${workspaceFolder}"]}}
     variables = ["MEM_HOME", "MEM_CACHE_DIR", "XDG_CACHE_HOME", "XDG_STATE_HOME", "HF_HOME"]
     assert {name: parsed(project, name) for name, data in tree(project).items() if data} == {
         ".mcp.json": {"mcpServers": {"mem": {"type": "stdio", "command": "mem", "args": ["mcp"]}}},
-        CLAUDE: grouped,
+        CLAUDE: {
+            "hooks": grouped
+            | {
+                "PostToolUse": after("^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|mcp__mem__.+)$"),
+                "PostToolUseFailure": after("Bash"),
+            }
+        },
         ".cursor/mcp.json": {"mcpServers": in_editor},
         ".cursor/hooks.json": {
             "version": 1,
@@ -58,13 +69,15 @@ def test_each_client_gets_its_own_format(project):
             },
         },
         CODEX: {"mcp_servers": {"mem": {"command": "mem", "args": ["mcp"], "env_vars": variables}}},
-        ".codex/hooks.json": grouped,
+        ".codex/hooks.json": {"hooks": grouped | {"PostToolUse": after("^(Bash|apply_patch|mcp__mem__.+)$")}},
         GEMINI: {
             "mcpServers": {"mem": {"command": "mem", "args": ["mcp"]}},
             "hooks": {
                 "SessionStart": [{"hooks": [handler("session-start", 10000)]}],
                 "BeforeAgent": [{"hooks": [handler("prompt", 5000)]}],
                 "PreCompress": [{"matcher": "manual", "hooks": [handler("reset", 5000)]}],
+                "AfterTool": after("^(read_file|replace|write_file|run_shell_command|mcp_mem_.+)$", 5000),
+                "AfterAgent": [{"hooks": [handler("stop", 10000)]}],
             },
         },
         ".vscode/mcp.json": {"servers": in_editor},
@@ -85,6 +98,29 @@ def test_repeating_or_reinstalling_doubles_nothing_and_removing_leaves_nothing(p
     assert tree(project) == connected
     link(project, client, remove=True)
     assert tree(project) == {}
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex", "gemini"])
+@pytest.mark.parametrize("theirs", [None, [], [{"hooks": [{"type": "command", "command": "make format"}]}]])
+def test_the_settings_of_release_1_0_gain_the_new_hooks_and_can_still_be_removed(project, monkeypatch, client, theirs):
+    wanted = CLIENTS[client]
+    old_hooks = tuple(hook for hook in wanted.hooks if hook.kind not in ("tool", "stop"))
+    if theirs is not None:
+        events = {hook.event: theirs for hook in wanted.hooks if hook not in old_hooks}
+        project.write(wanted.hook_file, json.dumps({"hooks": events}, indent=2))
+    original = tree(project)
+    with monkeypatch.context() as earlier:
+        earlier.setitem(CLIENTS, client, wanted._replace(hooks=old_hooks))
+        link(project, client)
+
+    assert link(project, client).changed
+    assert not link(project, client).changed
+    assert parsed(project, wanted.hook_file)["hooks"] == {
+        hook.event: [*([] if hook in old_hooks else theirs or []), wanted.hook_entry(hook, f"mem hook {hook.kind}")]
+        for hook in wanted.hooks
+    }
+    link(project, client, remove=True)
+    assert tree(project) == original
 
 
 def test_a_new_server_follows_the_files_own_layout(project):
