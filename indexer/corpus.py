@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Literal, Protocol
 
 from indexer.entries import Entry
+from indexer.mentions import mention_keys
 from indexer.passages import Analysed
 
-Key = Literal["id", "file", "title", "type", "body_hash", "supersedes"]
+Key = Literal["id", "file", "title", "type", "body_hash", "supersedes", "mention"]
 # Told how much is done, of how much.
 Progress = Callable[[int, int], None]
 
@@ -25,6 +26,9 @@ class Corpus(Protocol):
     def find(self, key: Key, values: Collection[str]) -> list[Entry]:
         """Entries that have one of `values`, in file order."""
 
+    def values(self, key: Key, prefix: str = "") -> list[str]:
+        """All that `find` could be given. An index may add some that only a deleted entry had."""
+
     def last_in(self, file: str, limit: int) -> list[Entry]:
         """The file's last entries, from its end upward."""
 
@@ -37,6 +41,8 @@ class Corpus(Protocol):
 def key_values(entry: Entry, key: Key) -> list[str]:
     if key == "supersedes":
         return [part for link in entry.supersedes for part in link.split(":")]
+    if key == "mention":
+        return mention_keys(entry)
     return [getattr(entry, key)]
 
 

@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     supersedes: tuple[str, ...] = ()  # Each is `ID`, or `ID:BODY_HASH`.
     time: float = 0.0  # Seconds since 1970, for entries whose score fades with age.
     details: str = ""  # JSON that a reader wants back with the hit.
+    applies_to: str = ""  # The globs in its file's frontmatter, separated by commas.
 
     @property
     def is_event(self) -> bool:
@@ -51,11 +52,12 @@ def content_hash(text: str) -> str:
 
 
 def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: bool = False) -> list[Entry]:
-    from indexer.markdown import cut
+    from indexer.markdown import cut, frontmatter_globs
 
     if "<!-- mem:of " in text:
         text = re.sub(r"(?m) <!-- mem:of [0-9a-f]{6} -->[ \t]*$", "", text)
     shown = mask if find_secret(text) else str
+    applies_to = shown(frontmatter_globs(text))
     entries = []
     taken: set[str] = set()
     title_counts: Counter[str] = Counter()
@@ -85,6 +87,7 @@ def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: boo
                 piece.date or "",
                 shown(piece.status or ""),
                 tuple(supersedes),
+                applies_to=applies_to,
             )
         )
     return entries

@@ -40,13 +40,19 @@ class UnindexedCorpus:
         return [item for item in matches if not item.entry.time][:limit] + fading[:limit] + newest[:limit]
 
     def find(self, key: Key, values: Collection[str]) -> list[Entry]:
+        positions = {position for value in values for position in self._lookup(key).get(value, ())}
+        return [self._analysed[position].entry for position in sorted(positions)]
+
+    def values(self, key: Key, prefix: str = "") -> list[str]:
+        return [value for value in self._lookup(key) if value.startswith(prefix)]
+
+    def _lookup(self, key: Key) -> dict[str, list[int]]:
         if key not in self._lookups:
             self._lookups[key] = defaultdict(list)
             for position, item in enumerate(self._analysed):
                 for value in key_values(item.entry, key):
                     self._lookups[key][value].append(position)
-        positions = {position for value in values for position in self._lookups[key].get(value, ())}
-        return [self._analysed[position].entry for position in sorted(positions)]
+        return self._lookups[key]
 
     def last_in(self, file: str, limit: int) -> list[Entry]:
         return self.find("file", [file])[: -limit - 1 : -1]

@@ -9,7 +9,7 @@ from indexer.corpus import Key, key_values
 from indexer.entries import Entry
 from indexer.passages import Analysed
 
-KEYS: tuple[Key, ...] = ("id", "file", "title", "type", "body_hash", "supersedes")
+KEYS: tuple[Key, ...] = ("id", "file", "title", "type", "body_hash", "supersedes", "mention")
 MAX_KEY_LENGTH = 4096
 
 

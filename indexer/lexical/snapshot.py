@@ -59,6 +59,9 @@ class Snapshot:
             return []
         return self._entries(self._any_of(key, [value[:MAX_KEY_LENGTH] for value in values]))
 
+    def values(self, key: Key, prefix: str = "") -> list[str]:
+        return [value for value, _ in self._searcher.terms_with_prefix(key, prefix)]
+
     def last_in(self, file: str, limit: int) -> list[Entry]:
         return [item.entry for item in self._load(self._top(self._any_of("file", [file]), limit, order_by="line"))]
 

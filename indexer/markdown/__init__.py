@@ -3,6 +3,6 @@
 from .cutting import cut
 from .entries import Cut
 from .escaping import inert_body
-from .frontmatter import split_frontmatter
+from .frontmatter import frontmatter_globs, split_frontmatter
 
-__all__ = ["Cut", "cut", "inert_body", "split_frontmatter"]
+__all__ = ["Cut", "cut", "frontmatter_globs", "inert_body", "split_frontmatter"]

@@ -9,6 +9,7 @@ _KEY = re.compile(r"""([ \t]*+)["']?(\w[\w .-]{0,60}+)["']?:(?:[ \t]++(.*))?$"""
 _BARE_KEY = re.compile(r"[a-z][a-z0-9_-]*+:(?: |$)")
 _BLOCK_SCALARS = frozenset({"|", "|-", "|+", ">", ">-", ">+"})
 _MAX_LINES = 500
+_GLOB_KEYS = ("paths", "globs", "applyto")
 
 
 def split_frontmatter(text: str) -> tuple[dict[str, str], int]:
@@ -30,6 +31,13 @@ def split_frontmatter(text: str) -> tuple[dict[str, str], int]:
         if not _may_be_yaml(line, opened=opened, first=index == opened):
             break
     return {}, 0
+
+
+def frontmatter_globs(text: str) -> str:
+    """The files that a rule applies to, as Claude Code, Cursor and Copilot list them, separated by commas."""
+    values = (value for key, value in split_frontmatter(text)[0].items() if key.lower() in _GLOB_KEYS)
+    lists = (re.sub(r"[ \t]#[^,]*+", "", value).strip() for value in values)
+    return ",".join(listed[1:-1] if listed[:1] + listed[-1:] == "[]" else listed for listed in lists if listed)
 
 
 def _only_keys(lines: list[str]) -> bool:

@@ -76,8 +76,8 @@ class Checkout:
         path, symbol = split_target(target)
         if not symbol:
             name = posixpath.basename(path)
-            return [other for other in self._all_files if posixpath.basename(other) == name]
-        return [join_target(at, symbol) for at in self._finder.of(symbol)]
+            return [other for other in self.all_files if posixpath.basename(other) == name]
+        return [join_target(at, symbol) for at in self.finder.of(symbol)]
 
     def read(self, path: str) -> bytes | None:
         """None if the file is missing, unreadable, too large to parse, or behind a link that leaves the project."""
@@ -115,24 +115,24 @@ class Checkout:
         """Other places that hold exactly this file or symbol."""
         path, symbol = split_target(key)
         if symbol:
-            holders = [other for other in self._finder.of(symbol) if other != path]
+            holders = [other for other in self.finder.of(symbol) if other != path]
             return [join_target(at, symbol) for at in holders if self.outlines.hash_of(at, symbol) == wanted]
         suffix = posixpath.splitext(path)[1]
         if suffix not in self._paths_by_hash:
-            alike = [other for other in self._all_files if posixpath.splitext(other)[1] == suffix]
+            alike = [other for other in self.all_files if posixpath.splitext(other)[1] == suffix]
             by_hash = self._paths_by_hash.setdefault(suffix, {})
             for other, found in self._files.of_many(alike).items():
                 by_hash.setdefault(found, []).append(other)
         return [other for other in self._paths_by_hash[suffix].get(wanted, ()) if other != path]
 
     @cached_property
-    def _finder(self) -> "SymbolFinder":
+    def finder(self) -> "SymbolFinder":
         from recall.code.symbols.finder import SymbolFinder
 
-        return SymbolFinder(self.project, self._all_files)
+        return SymbolFinder(self.project, self.all_files)
 
     @cached_property
-    def _all_files(self) -> list[str]:
+    def all_files(self) -> list[str]:
         return code_files(self.project)
 
     def _listing(self, path: str, expected: Container[str]) -> list[str]:

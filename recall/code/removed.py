@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,15 +9,13 @@ from typing import NamedTuple
 
 from indexer.base.errors import MemError
 from indexer.base.storage import load_cached, save_cached, signature
+from indexer.mentions import named_targets
 from recall.project.git import DEEPEN, git, git_fault, git_paths, is_shallow
 from recall.project.repositories import submodules_below
 from recall.project.root import Project
 
 _CACHE_VERSION = 2
 _MAX_COMMITS = 20_000
-_URL = re.compile(r"://\S+")
-_PATH = re.compile(r"(?a)[\w.@+-]+(?:[/\\][\w.@+-]+)*")
-_FILE_NAME = re.compile(r"(?a)\w\w\.[A-Za-z]\w{0,9}$")
 
 
 class RemovedPath(NamedTuple):
@@ -30,9 +27,7 @@ class RemovedPath(NamedTuple):
 
 
 def named_paths(text: str) -> list[str]:
-    words = (word.replace("\\", "/").rstrip(".") for word in _PATH.findall(_URL.sub(" ", text)))
-    paths = (re.sub(r"^(\.\.?/)+", "", word) for word in words if "/" in word or _FILE_NAME.search(word))
-    return list(dict.fromkeys(filter(None, paths)))
+    return list(dict.fromkeys(target.partition("::")[0] for target in named_targets(text)))
 
 
 class RemovedPaths:
@@ -55,6 +50,11 @@ class RemovedPaths:
             return MemError(f"This is a shallow clone, with only part of the history. {effect}", DEEPEN)
         return None
 
+    @property
+    def moves(self) -> dict[str, str]:
+        """Where each file went that a commit or the staged change removed, or ""."""
+        return self._history[1]
+
     def in_text(self, text: str) -> list[RemovedPath]:
         return [found for path in named_paths(text) if not self._exists(path) and (found := self._fate(path))]
 
@@ -62,8 +62,8 @@ class RemovedPaths:
         return os.path.lexists(f"{self._project.root}/{path}")
 
     def _fate(self, named: str) -> RemovedPath | None:
-        by_name, moves = self._history
-        matches = [path for path in by_name.get(posixpath.basename(named), ()) if f"/{path}".endswith(f"/{named}")]
+        known, moves = self._history
+        matches = [path for path in known.get(posixpath.basename(named), ()) if f"/{path}".endswith(f"/{named}")]
         if any(map(self._exists, matches)):
             return None
         if not matches:
@@ -73,7 +73,7 @@ class RemovedPaths:
         visited = set()
         while now and now not in visited and not self._exists(now):
             visited.add(now)
-            now = moves.get(now) or _folder_move(now, moves)
+            now = moves.get(now) or folder_move(now, moves)
         return RemovedPath(path=named, moved_to=now if now and self._exists(now) else None)
 
     def _fate_in_submodules(self, named: str) -> RemovedPath | None:
@@ -95,7 +95,7 @@ class RemovedPaths:
     def _history(self) -> tuple[dict[str, list[str]], dict[str, str]]:
         """Every path ever tracked, by its last part; and where each removed one went, or ""."""
         root = self._project.root
-        stamp = _repository_stamp(root)
+        stamp = repository_stamp(root)
         if stamp is None:
             return {}, {}
         cache = self._project.cache / "paths"
@@ -114,7 +114,7 @@ class RemovedPaths:
             return {}, {}
         committed |= removals
         moves = committed | (self._removals("diff", "--cached") or {})
-        history = _by_name([*tracked, *moves]), moves
+        history = by_name([*tracked, *moves]), moves
         read_up_to = "" if is_shallow(root) else new_head  # Older commits may yet be fetched.
         save_cached(cache, _CACHE_VERSION, (stamp, read_up_to, committed, history))
         return history
@@ -142,18 +142,18 @@ class RemovedPaths:
         return removals
 
 
-def _folder_move(folder: str, moves: dict[str, str]) -> str | None:
+def folder_move(folder: str, moves: dict[str, str]) -> str | None:
     """Git records only the moves of files. A folder has moved if they all went to one place."""
     tails = {old.removeprefix(folder): new for old, new in moves.items() if new and old.startswith(f"{folder}/")}
     places = {new.removesuffix(tail) for tail, new in tails.items() if new.endswith(tail)}
     return places.pop() if len(places) == 1 else None
 
 
-def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
-    by_name: dict[str, list[str]] = {}
+def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    named: dict[str, list[str]] = {}
     for path in dict.fromkeys(place for file in paths for place in _with_folders(file)):
-        by_name.setdefault(posixpath.basename(path), []).append(path)
-    return by_name
+        named.setdefault(posixpath.basename(path), []).append(path)
+    return named
 
 
 def _with_folders(path: str) -> Iterator[str]:
@@ -162,7 +162,7 @@ def _with_folders(path: str) -> Iterator[str]:
         path = posixpath.dirname(path)
 
 
-def _repository_stamp(root: Path) -> list[object] | None:
+def repository_stamp(root: Path) -> list[object] | None:
     """Differs after any commit, checkout, staging or deepening, and costs no process."""
     dot_git = next((folder / ".git" for folder in (root, *root.parents) if (folder / ".git").exists()), None)
     if dot_git is None:

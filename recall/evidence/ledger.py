@@ -111,8 +111,7 @@ class Ledger:
 
     def verdicts(self, receipts: Sequence[Receipt]) -> list[Verdict]:
         """Far quicker than `verdict` for each."""
-        self._look_up_entries([entry_id for receipt in receipts for entry_id in receipt.entry_ids])
-        self.look_up_successors([entry for receipt in receipts if (entry := self.entry_of(receipt))])
+        self.look_up_successors(self.entries_of(receipts))
         if local := [receipt for receipt in receipts if receipt.origin == LOCAL]:
             self.local.checkout.look_at(target for receipt in local for target in receipt.scope + receipt.guards)
         return [self.verdict(receipt) for receipt in receipts]
@@ -133,6 +132,14 @@ class Ledger:
             same_body = [r for r in self.local.naming(entry.body_hash) if r not in found]
             found += [receipt for receipt in same_body if not self._entries_with(receipt.entry_ids)]
         return found
+
+    def is_superseded(self, receipt: Receipt) -> bool:
+        return receipt.id in self._superseded_by
+
+    def entries_of(self, receipts: Sequence[Receipt]) -> list[Entry]:
+        """Far quicker than `entry_of` for each."""
+        self._look_up_entries([entry_id for receipt in receipts for entry_id in receipt.entry_ids])
+        return [entry for receipt in receipts if (entry := self.entry_of(receipt))]
 
     def entry_of(self, receipt: Receipt) -> Entry | None:
         if receipt.lines:

@@ -29,6 +29,7 @@ def index(
     done = Indexed(entries=view.corpus.size, search=default_search(project), warnings=list(view.warnings))
     if has_receipts(project):
         done.warnings += _index_evidence(view)
+    _index_symbols(view)
     if vectors or model is not None:
         embedder = _fetch(project, model)
         choose_hybrid(project, embedder.model)  # First, so that an interrupted run resumes with this model.
@@ -50,6 +51,15 @@ def _index_evidence(view: View) -> list[str]:
     ledger.local.index.confirm_all()
     ledger.verdicts(list(ledger.receipts.values()))
     return ledger.warnings
+
+
+def _index_symbols(view: View) -> None:
+    """Fill the caches of where the code that entries name is, and was. A hook would not wait for that."""
+    if has_receipts(view.project) or view.corpus.values("mention"):
+        from recall.evidence.ledger import Ledger
+        from recall.search.about import Subjects
+
+        Subjects(view, Ledger(view)).watched()
 
 
 def _fetch(project: Project, typed: str | None) -> Embedder:

@@ -3,18 +3,20 @@
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
-from indexer.base.errors import MemError
+from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import Signature, is_settled, load_cached, read_bytes, save_cached, signature
 from recall.code.symbols.cache import MAX_SOURCE_BYTES, OUTLINE_VERSION, as_utf8
 from recall.code.symbols.languages import language_of
-from recall.code.targets import OWN
+from recall.code.targets import OWN, join_target, split_target
 from recall.project.root import Project
 
 _CACHE_VERSION = (1, OUTLINE_VERSION)  # What counts as a symbol decides who holds one.
-_KEPT_SYMBOLS = 5000
+_KEPT_SYMBOLS = 50_000
+_FEW_WORDS = 8  # Up to this many are sought one by one sooner than a file is split into words.
 # After a keyword or odd spacing, or before the rest of an assignment. Most mentions of a name like `get` are neither.
 _PYTHON_DEFINITION = (
     r"{name}\b(?:(?<=def {name})|(?<=class {name})|(?<=type {name})|(?<=\s\s{name})|(?<=\t{name})"
@@ -45,14 +47,50 @@ class SymbolFinder:
     def of(self, symbol: str) -> list[str]:
         symbol = symbol.removesuffix(OWN)
         asked_in, found = self._answers.get(symbol, (0, []))
-        found = [path for path in found if path in self._files and self._files[path][1] <= asked_in]
+        found = [path for path in found if self._is_as_in(path, asked_in)]
         if asked_in < self._round:
             newer = [path for path, (_, since) in self._files.items() if since > asked_in]
             found = sorted(found + [path for path in self._mentioning(symbol, newer) if symbol in self._defined(path)])
-            self._answers.pop(symbol, None)
-            self._answers = dict([*self._answers.items(), (symbol, (self._round, found))][-_KEPT_SYMBOLS:])
-            save_cached(self._cache, _CACHE_VERSION, (self._round, self._files, self._answers))
+            self._keep({symbol: found})
         return found
+
+    def ending_in(self, words: Collection[str], seconds: float | None = None) -> dict[str, list[str]]:
+        """For each word, the targets whose symbol ends with it. `BusyError` ends a search past `seconds`."""
+        found, outdated = {}, {}
+        for word in words:
+            asked_in, targets = self._answers.get(f".{word}", (0, []))
+            found[word] = [target for target in targets if self._is_as_in(split_target(target)[0], asked_in)]
+            if asked_in < self._round:
+                outdated[word] = asked_in
+        started, oldest = time.monotonic(), min(outdated.values(), default=self._round)
+        for path, since in ((path, since) for path, (_, since) in self._files.items() if since > oldest):
+            if seconds is not None and time.monotonic() - started > seconds:
+                raise BusyError("The code's symbols are being indexed.", "Run: mem index")
+            for symbol in sorted(self._defined(path)) if self._may_define(path, outdated) else ():
+                if outdated.get(word := symbol.rpartition(".")[2], since) < since:
+                    found[word].append(join_target(path, symbol))
+        if outdated:
+            self._keep({f".{word}": found[word] for word in outdated})
+        return found
+
+    def is_mentioned(self, word: str) -> bool:
+        """Anywhere in the code, be it in a comment."""
+        whole = re.compile(rf"{re.escape(word)}\b(?<!\w{re.escape(word)})".encode())
+        return any(whole.search(self._source(path)) for path in self._files)
+
+    def _is_as_in(self, path: str, round: int) -> bool:
+        return path in self._files and self._files[path][1] <= round
+
+    def _may_define(self, path: str, words: Collection[str]) -> bool:
+        if len(words) <= _FEW_WORDS:
+            return any(self._mentioning(word, [path]) for word in words)
+        return any(word in words for word in set(re.findall(r"[\w$]+", as_utf8(self._source(path)).decode())))
+
+    def _keep(self, answers: dict[str, list[str]]) -> None:
+        others = [(asked, answer) for asked, answer in self._answers.items() if asked not in answers]
+        new = [(asked, (self._round, found)) for asked, found in answers.items()]
+        self._answers = dict([*others, *new][-_KEPT_SYMBOLS:])
+        save_cached(self._cache, _CACHE_VERSION, (self._round, self._files, self._answers))
 
     def _signatures(self, paths: Iterable[str]) -> Iterator[tuple[str, Signature]]:
         for path in filter(language_of, paths):

@@ -76,6 +76,7 @@ _BY_SUFFIX = {
     ".rs": _RUST,
     ".java": _JAVA,
 }
+SUFFIXES = tuple(_BY_SUFFIX)
 LANGUAGE_NAMES = "Python, JavaScript, TypeScript, Go, Rust and Java"
 
 

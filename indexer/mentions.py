@@ -1,0 +1,76 @@
+"""The code that an entry names, read from its text alone. Whether that code exists is for the caller to find out."""
+
+import re
+from typing import NamedTuple
+
+from indexer.entries import Entry
+
+# How the index files a mention: a path under its last part, a symbol under its last word, and a glob whole.
+PATH, SYMBOL, GLOB = "p:", "s:", "g:"
+
+_ABOUT = re.compile(r"(?im)^[ \t>]*+(?:[-*+] ++)?(?:\*\*)?about(?:\*\*)?:(?:\*\*)?[ \t]*+(.+)")
+_LISTED = re.compile(r"(?:\{[^{}]*+\}|[^,])++")  # A comma between braces belongs to its glob.
+_PATH = re.compile(r"([\w.@+-]++(?:[/\\][\w.@+-]++)*+)((?:::[\w$]++(?:\.[\w$]++)*+)*+)", re.ASCII)
+_FILE_NAME = re.compile(r"(?a)(?:\w\w\.[A-Za-z]|\w\.[A-Za-z]\w)\w{0,9}$")
+_CODE = re.compile(r"`([^`\n]{2,200}+)`")
+_SYMBOL = re.compile(r"[@.]?((?!\d)[\w$]++(?:(?:\.|::|#)[\w$]++)*+)(?:\(.*\))?")
+_ODD_PATH = re.compile(r"[\w.-]++/|\.\w[\w.-]++|[A-Z][a-z]+file")  # In prose, these would be ordinary words.
+_WILDCARD = re.compile(r"[*?]|\{.*,.*\}")
+
+
+class Mentions(NamedTuple):
+    declared: list[str]  # The targets in its `About` field and its frontmatter, from the project's root.
+    globs: list[str]
+    paths: list[str]  # Each is a path or the end of one, and may have a `::Symbol`.
+    symbols: list[str]
+
+
+def mentions(entry: Entry) -> Mentions:
+    text = entry.text
+    listed = declared_targets(entry)
+    if listed:
+        text = _ABOUT.sub("", text)
+    spans = _CODE.findall(text) if "`" in text else []
+    odd_paths = [span.rstrip("/") for span in spans if _ODD_PATH.fullmatch(span)]
+    symbols = [found[1].replace("::", ".").replace("#", ".") for span in spans if (found := _SYMBOL.fullmatch(span))]
+    return Mentions(
+        declared=[target for target in listed if not _WILDCARD.search(target)],
+        globs=[target for target in listed if _WILDCARD.search(target)],
+        paths=list(dict.fromkeys(named_targets(text) + odd_paths)),
+        symbols=list(dict.fromkeys(symbols)),
+    )
+
+
+def declared_targets(entry: Entry) -> list[str]:
+    """What the `About` field and the frontmatter list, as it was written."""
+    lists = [entry.applies_to] if entry.applies_to else []
+    if "bout:" in entry.text or "bout**:" in entry.text:
+        lists += _ABOUT.findall(entry.text)
+    items = (item.strip(" \t\"'`").replace("\\", "/") for listed in lists for item in _LISTED.findall(listed))
+    return list(dict.fromkeys(filter(None, (item.removeprefix("./").strip("/") for item in items))))
+
+
+def named_targets(text: str) -> list[str]:
+    """The words that look like paths, each with its `::Symbol` if it has one."""
+    likely = [word.partition("://")[0] for word in text.split() if "." in word[:-1] or "/" in word or "\\" in word]
+    targets = []
+    for word, symbol in _PATH.findall(" ".join(likely)):
+        path = word.replace("\\", "/").rstrip(".")
+        if ("/" in path or _FILE_NAME.search(path)) and (path := re.sub(r"^(\.\.?/)+", "", path)):
+            targets.append(path + symbol)
+    return list(dict.fromkeys(targets))
+
+
+def mention_keys(entry: Entry) -> list[str]:
+    found = mentions(entry)
+    keys = [GLOB + glob for glob in found.globs] + [SYMBOL + last_word(symbol) for symbol in found.symbols]
+    for target in found.declared + found.paths:
+        path, _, symbol = target.partition("::")
+        keys.append(PATH + path.rpartition("/")[2])
+        if symbol:
+            keys.append(SYMBOL + last_word(symbol))
+    return keys
+
+
+def last_word(symbol: str) -> str:
+    return symbol.replace("::", ".").rpartition(".")[2]

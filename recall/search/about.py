@@ -1,0 +1,131 @@
+"""What entries are about. The index knows what each one names, and today's checkout says where that is."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from indexer.base.errors import BusyError, MemError
+from indexer.entries import Entry
+from indexer.mentions import GLOB, PATH, SYMBOL, Mentions, last_word, mentions
+from recall.code.globs import matches
+from recall.code.places import Places
+from recall.code.targets import OWN, split_target
+from recall.entries.supersession import UPKEEP
+from recall.entries.view import View
+from recall.evidence.kinds import Section
+from recall.evidence.ledger import Ledger
+from recall.evidence.local import LOCAL
+from recall.evidence.verdicts import Reason, Receipt
+from recall.search.about_watch import Watched
+
+_NO_ADVICE = (Reason.SUPERSEDED, Reason.CONTRADICTORY)
+_GLOB_SIGN = re.compile(r"[*?\[\]{}]")
+
+
+class Subject(NamedTuple):
+    entry: Entry
+    targets: tuple[str, ...]  # Each is `FILE::Symbol`, a file, a folder or a file that a glob fits, as it is today.
+    breadth: int = 0  # Of its narrowest target: 0 for a symbol, 1 for a file, 2 for a folder and 3 for a glob.
+
+
+class Subjects:
+    """An instance describes one moment. In a hurry, a method may raise `BusyError`, which `mem index` ends."""
+
+    def __init__(self, view: View, ledger: Ledger, *, hurried: bool = False) -> None:
+        self._corpus, self._ledger = view.corpus, ledger
+        self._checkout = ledger.local.checkout
+        self.places = Places(self._checkout, hurried=hurried or view.hurried)
+
+    def of_files(self, paths: Iterable[str]) -> list[Subject]:
+        """The entries about these files or a symbol in them, narrowest first. None is superseded or contradicted."""
+        subjects = self.all_of_files(paths)
+        standings = self._ledger.standings([subject.entry for subject in subjects])
+        return [subject for subject, it in zip(subjects, standings, strict=True) if it.status not in _NO_ADVICE]
+
+    def all_of_files(self, paths: Iterable[str]) -> list[Subject]:
+        """Whatever their standing. A file may be one that was deleted or has moved."""
+        files = set(paths)
+        folders = _folders_above(files)
+        globs = [key.removeprefix(GLOB) for key in self._corpus.values("mention", GLOB)]
+        fitting = {glob: fit for glob in globs if (fit := sorted(f for f in files if matches(glob, f)))}
+        candidates = [(entry, mentions(entry)) for entry in self._candidates(files, fitting)]
+        self.places.look_up(last_word(symbol) for _, named in candidates for symbol in named.symbols)
+        self._ledger.look_up_successors([entry for entry, _ in candidates])
+        subjects = []
+        for entry, named in candidates:
+            breadths: dict[str, int] = {}
+            for target in self._targets(entry, named):
+                path, symbol = split_target(target)
+                if path in files:
+                    breadths[target] = 0 if symbol else 1
+                elif path in folders:
+                    breadths[target] = 2
+            for file in (file for glob in named.globs for file in fitting.get(glob, ())):
+                breadths.setdefault(file, 3)
+            if targets := tuple(sorted(breadths, key=breadths.__getitem__)):
+                subjects.append(Subject(entry, targets, breadths[targets[0]]))
+        subjects.sort(key=lambda subject: (subject.entry.date, subject.entry.line), reverse=True)
+        return sorted(subjects, key=lambda subject: (subject.breadth, not self._ledger.receipts_of(subject.entry)))
+
+    def of_entry(self, entry: Entry) -> list[str]:
+        """Its targets as they are today, and then its globs."""
+        named = mentions(entry)
+        self.places.look_up(map(last_word, named.symbols))
+        return self._targets(entry, named) + named.globs
+
+    def watched(self) -> Watched:
+        """It holds until the entries or the receipts change."""
+        keys = self._corpus.values("mention")
+        paths = {key.removeprefix(PATH) for key in keys if key.startswith(PATH)}
+        words = {key.removeprefix(SYMBOL) for key in keys if key.startswith(SYMBOL)}
+        paths |= self._ledger.local.index.section(Section.PLACE).keys()
+        for path, symbol in (split_target(t) for r in self._ledger.receipts.values() for t in r.scope + r.guards):
+            paths.add(path)
+            words |= {last_word(symbol.removesuffix(OWN))} - {""}
+        self.places.look_up(words)
+        past = self.places.past
+        paths |= {split_target(place)[0] for word in words for place in self.places.definitions(word)}
+        paths |= {path for word in words for path in past.losers_of(word)}
+        names = set(map(posixpath.basename, paths))
+        names |= {posixpath.basename(past.follow(old)) for old in past.moves if not names.isdisjoint(old.split("/"))}
+        globs = (_GLOB_SIGN.split(key.removeprefix(GLOB)) for key in keys if key.startswith(GLOB))
+        ends = tuple((parts[0] if "/" in parts[0] else "", parts[-1].lstrip("/")) for parts in globs)
+        return frozenset(names), "\0".join(["", *self._checkout.all_files, ""]), frozenset(words), ends
+
+    def _candidates(self, files: set[str], globs: Iterable[str]) -> list[Entry]:
+        """Those that name one of the files or of their symbols, by a name that it has or once had."""
+        past, outlines = self.places.past, self._checkout.outlines
+        self._checkout.look_at(files)
+        paths = files | {old for file in files for old in past.former_paths(file)}
+        parsed = (file for file in files if not outlines.is_too_large_to_name(file))
+        words = {last_word(symbol) for file in parsed for symbol in outlines.of(file) if symbol}
+        losers = {path for word in words for path in past.losers_of(word)}  # A symbol may have come from there.
+        losers |= {old for path in losers for old in past.former_paths(path)}
+        words |= {word for path in paths for word in past.words_lost_by(path)}
+        keys = {PATH + posixpath.basename(path) for path in paths | _folders_above(paths)}
+        keys |= {SYMBOL + word for word in words} | {GLOB + glob for glob in globs}
+        proved = self._ledger.entries_of(self._ledger.receipts_at([".", *paths, *losers]))
+        found = {(entry.file, entry.line): entry for entry in self._corpus.find("mention", keys) + proved}
+        return [entry for entry in found.values() if not entry.is_event and entry.type != UPKEEP]
+
+    def _targets(self, entry: Entry, named: Mentions) -> list[str]:
+        receipts = [r for r in self._ledger.receipts_of(entry) if not self._ledger.is_superseded(r)]
+        proved = (self.places.today(target) for receipt in receipts for target in self._recorded(receipt, entry))
+        return self.places.targets(named, list(filter(None, proved)))
+
+    def _recorded(self, receipt: Receipt, entry: Entry) -> Sequence[str]:
+        """The scope and the guards, with the moves that the receipt's own hashes show."""
+        if receipt.origin != LOCAL:
+            return receipt.scope + receipt.guards
+        try:
+            basis = self._ledger.local.history(receipt).basis(entry)
+            return [basis.drift.moved.get(t, t) for t in basis.attempt["scope"] + basis.attempt["guards"]]
+        except BusyError:
+            raise
+        except MemError:  # Its verdict says that it is damaged.
+            return receipt.scope + receipt.guards
+
+
+def _folders_above(files: Iterable[str]) -> set[str]:
+    return {"."} | {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 1)}
