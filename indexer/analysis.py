@@ -82,6 +82,12 @@ def analyse(text: str) -> str:
     return " ".join(filter(None, map(_terms_by_word.__getitem__, text.split())))
 
 
+def stems(words: list[str]) -> list[str]:
+    """The terms of plain lower-case words in their base form. For a long list, it is far quicker than `analyse`."""
+    with _stemmer_lock:
+        return list(_stemmer.stemWords(words))
+
+
 def word_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where the words are. In a script without spaces, each character is one."""
     character = _UNSPACED[1:-2]
