@@ -34,8 +34,8 @@ def mentions(entry: Entry) -> Mentions:
     odd_paths = [span.rstrip("/") for span in spans if _ODD_PATH.fullmatch(span)]
     symbols = [found[1].replace("::", ".").replace("#", ".") for span in spans if (found := _SYMBOL.fullmatch(span))]
     return Mentions(
-        declared=[target for target in listed if not _WILDCARD.search(target)],
-        globs=[target for target in listed if _WILDCARD.search(target)],
+        declared=[target for target in listed if not is_glob(target)],
+        globs=[target for target in listed if is_glob(target)],
         paths=list(dict.fromkeys(named_targets(text) + odd_paths)),
         symbols=list(dict.fromkeys(symbols)),
     )
@@ -46,8 +46,16 @@ def declared_targets(entry: Entry) -> list[str]:
     lists = [entry.applies_to] if entry.applies_to else []
     if "bout:" in entry.text or "bout**:" in entry.text:
         lists += _ABOUT.findall(entry.text)
-    items = (item.strip(" \t\"'`").replace("\\", "/") for listed in lists for item in _LISTED.findall(listed))
+    items = (item.strip("\"'`").replace("\\", "/") for listed in lists for item in split_list(listed))
     return list(dict.fromkeys(filter(None, (item.removeprefix("./").strip("/") for item in items))))
+
+
+def split_list(listed: str) -> list[str]:
+    return [item.strip() for item in _LISTED.findall(listed) if item.strip()]
+
+
+def is_glob(target: str) -> bool:
+    return bool(_WILDCARD.search(target.partition("::")[0]))
 
 
 def named_targets(text: str) -> list[str]:

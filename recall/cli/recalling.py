@@ -9,7 +9,7 @@ from indexer.passages import densest_start, matching_spans
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
 from recall.cli.shared import explain_failing, explain_verdict, status_label
-from recall.project.wording import counted
+from recall.project.wording import counted, list_some
 from recall.search.results import Found, Hit
 
 _SNIPPET = 200
@@ -30,6 +30,8 @@ def _lines(found: Found) -> Iterator[Line]:
         owner = f"  in {hit.project}" if hit.project else ""
         yield ["    ", (hit.id, "cyan"), (f"{owner}  {hit.source_file}:{hit.line}", "dim")]
         yield from _body(hit.ref, hit.text, terms)
+        if hit.about and not all(target in hit.text for target in hit.about):
+            yield [(f"    about: {list_some(hit.about)}", "dim")]
         if hit.caution:
             yield ["    ", (hit.caution, "yellow")]
         yield from explain_failing(hit.failing)
@@ -72,7 +74,7 @@ def _explanation(hit: Hit) -> Iterator[Line]:
     if hit.explain is None:
         return
     parts = " + ".join(f"{name} {value:.2f}" for name, value in hit.explain["parts"].items())
-    factors = {"age": hit.explain["fade"], "evidence": 1 + hit.explain["boost"]}
+    factors = {"age": hit.explain["fade"], "evidence": 1 + hit.explain["boost"], "path": 1 + hit.explain.get("path", 0)}
     times = "".join(f" × {name} {value:.2f}" for name, value in factors.items() if value != 1)
     yield [(f"    score {hit.score:.2f} = ({parts}){times}", "dim")]
     if hit.explain["terms"]:

@@ -10,7 +10,7 @@ from recall.cli.spelling import spell_out
 from recall.search.request import RANKINGS, SCOPES, SEARCHES
 
 _SWITCHES = {"--explain": "explain", "--no-index": "no_index"}
-_REPEATED = {"--context-scope": "context_scope", "--type": "type"}
+_REPEATED = {"--context-scope": "context_scope", "--type": "type", "--path": "path"}
 _CHOICES = {"--ranking": RANKINGS, "--search": SEARCHES, "--scope": SCOPES}
 _DIRECTORY = ("-d", "--directory")
 _TAKES_VALUE = dict.fromkeys([*_REPEATED, *_CHOICES, *_DIRECTORY, "--limit", "--portfolio"], True)

@@ -38,17 +38,22 @@ Scope = Annotated[
 )
 def recall(
     memory: ServedMemory,
-    query: Annotated[Text, "Plain words, names or an error message. There is no query syntax."],
+    query: Annotated[Text, "Plain words, names or an error message. There is no query syntax."] = "",
     limit: Annotated[int, at_least(1), f"The most hits to give, up to {MAX_HITS}."] = 8,
     ranking: Annotated[str, one_of(RANKINGS), "`lexical` ignores evidence, and so withholds nothing."] = "evidence",
     context_scope: ContextScope = (),
     types: Annotated[Texts, "Only entries of these types, such as decision, lesson, pattern or fact."] = (),
     scope: Scope = "project",
+    path: Annotated[
+        Texts, "Files or FILE::Symbol. With no query, gives the entries about them; with one, a boost."
+    ] = (),
 ) -> Answer:
     most = min(limit, MAX_HITS)
-    found = memory.recall(query, ranking=ranking, context_scope=context_scope, type=types, scope=scope, limit=most)
+    found = memory.recall(
+        query, path=path, ranking=ranking, context_scope=context_scope, type=types, scope=scope, limit=most
+    )
     hits = [_hit_line(memory, hit, query) for hit in found.results]
-    if scope == "portfolio" and isinstance(memory, GuestMemory):
+    if scope == "portfolio" and query.strip() and isinstance(memory, GuestMemory):
         hits = [_note_line(hit, query) for hit in memory.recall_notes(query, type=types, limit=most)] + hits
     withheld = fitting(
         (_withheld_line(memory, entry, query) for entry in found.withheld[:_WITHHELD_SHOWN]), _WITHHELD_ROOM
@@ -77,6 +82,8 @@ def show(
     entry = memory.show(id, scope=scope, diff=diff)
     place = f"{entry.source_file}:{entry.line}-{entry.end_line}"
     lines = [line(f"[{_label(entry)}] {entry.id} ({_credited(entry.type, entry.by)}, {place})")]
+    if entry.about:
+        lines.append(line(f"about: {list_some(entry.about)}", 300))
     if receipt_ids := entry.evidence.receipt_ids:
         lines.append(f"receipts: {list_some([receipt_id[:8] for receipt_id in receipt_ids])}")
     for receipt in entry.receipts[:_RECEIPTS_SHOWN]:
@@ -104,6 +111,7 @@ def remember(
     title: Annotated[Text, "The point, in one line of up to 280 characters."],
     body: Annotated[Text, "The details and the reason, in Markdown."] = "",
     supersedes: Annotated[Texts, "Ids of the entries that this one corrects."] = (),
+    about: Annotated[Texts, "The code that it is about: files, folders, globs or FILE::Symbol."] = (),
     check: Annotated[Text, "A trusted check's name, such as `test`, to prove the entry by your change."] = "",
     scope: ProofScope = (),
     guards: Guards = (),
@@ -115,13 +123,14 @@ def remember(
             raise MemError(
                 "A proof needs `check`, so nothing was stored.", "Name one, or leave the proof's arguments out."
             )
-        return _remembered(memory.add_entry(type, title, body=body, supersedes=supersedes))
+        return _remembered(memory.add_entry(type, title, body=body, supersedes=supersedes, about=about))
     with explaining_failure():
         result, receipt = memory.remember_and_prove(
             type,
             title,
             body=body,
             supersedes=supersedes,
+            about=about,
             check=check,
             scope=scope,
             guards=guards,
@@ -145,7 +154,8 @@ def _remembered(result: Remembered) -> Answer:
 def _hit_line(memory: ServedMemory, hit: Hit, query: str) -> str:
     owner = f", in {hit.project}" if hit.project else ""
     replaced = f", replaced by {list_some(hit.superseded_by)}" if hit.superseded_by else ""
-    about = f"{_credited(hit.type, hit.by)}{owner}, {clip(hit.source_file, 200)}:{hit.line}{replaced}"
+    targets = f", about {clip(list_some(hit.about), 200)}" if hit.about else ""
+    about = f"{_credited(hit.type, hit.by)}{owner}, {clip(hit.source_file, 200)}:{hit.line}{targets}{replaced}"
     warning = f" | {memory.redact(hit.caution)}" if hit.caution else ""
     return line(f"[{_label(hit)}] {hit.id} ({about}) {excerpt(hit.ref, hit.text, query)}{warning}")
 

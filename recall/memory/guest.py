@@ -9,6 +9,7 @@ from indexer.base.errors import MemError
 from indexer.sources import is_within
 from recall.brain.location import PAUSED, brain_folder
 from recall.brain.notes import Notes
+from recall.code.targets import clean_target
 from recall.entries.catalog import memory_files
 from recall.entries.remember import Remembered
 from recall.entries.shared_views import SharedViews
@@ -75,7 +76,7 @@ class GuestMemory(ServedMemory):
     def facts(self) -> Facts:
         return _SignedFacts(self._project, self._name)
 
-    def recall(self, query: str, **options: Any) -> Found:
+    def recall(self, query: str | None = None, **options: Any) -> Found:
         options["scope"] = "project"
         found = super().recall(query, **options)
         found.warnings = [warning for warning in found.warnings if warning != PAUSED]  # That is the host's pause.
@@ -90,7 +91,9 @@ class GuestMemory(ServedMemory):
     def show(self, entry: str, *, scope: str = "project", diff: bool = False) -> ShownEntry:
         if diff:
             raise MemError("A diff shows the project's code, and members are served only its memory.", "Leave it out.")
-        return super().show(entry, scope="project")
+        shown = super().show(entry, scope="project")
+        shown.about = []  # It would tell where the host's code defines any word.
+        return shown
 
     def add_entry(self, type: str, title: str, *, body: str = "", **options: Any) -> Remembered:
         if any(map(_AUTHOR_LINE.match, body.splitlines())):
@@ -111,6 +114,10 @@ class GuestMemory(ServedMemory):
         message = re.sub(rf"{root}(?![\w-])", "the project", re.sub(rf"{root}[/\\]", "", message))
         message = re.sub(re.escape(str(Path.home() / "_")[:-1]), "/", message)  # It may hold a space.
         return _ABSOLUTE_PATH.sub(_HIDDEN, message)
+
+    def _about_field(self, targets: list[str]) -> str:
+        """Unchecked, since a refusal would tell what the host's checkout holds."""
+        return ", ".join(clean_target(target, "target") for target in targets)
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         return self._shared.views.current()

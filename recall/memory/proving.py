@@ -93,6 +93,7 @@ class Proving(Writing):
         body: str = "",
         fields: Fields = None,
         supersedes: arguments.OneOrMore = None,
+        about: arguments.Paths = None,
         check: str | None = None,
         scope: arguments.Paths = (),
         guards: arguments.Paths = (),
@@ -102,7 +103,7 @@ class Proving(Writing):
         undo: bool = True,
     ) -> "tuple[Remembered, Recorded]":
         """`add_entry`, then `add_receipt`. If the proof fails, the entry is kept, and the error's `details` name it."""
-        remembered = self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes)
+        remembered = self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes, about=about)
         entry_id = remembered.written.id
         try:
             receipt = self.add_receipt(

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 class Reading(MemoryBase):
     def recall(
         self,
-        query: str,
+        query: str | None = None,
         *,
+        path: arguments.Paths = None,
         ranking: str = "lexical",
         search: str | None = None,
         context_scope: arguments.Paths = None,
@@ -27,12 +28,14 @@ class Reading(MemoryBase):
         explain: bool = False,
         no_index: bool = False,
     ) -> "Found":
-        """The entries that best match `query`. The arguments are the flags of `mem recall`."""
+        """The entries that best match `query`, or that are about `path`. The arguments are `mem recall`'s flags."""
         from recall.search import engine
         from recall.search.request import Request
 
         request = Request(
-            query=arguments.text("query", query),
+            query=arguments.optional_text("query", query) or "",
+            paths=self._meant_targets(path),
+            names_near_paths=self._is_owner,
             ranking=ranking,
             search=search,
             context_scope=arguments.comma_separated("context_scope", context_scope),
@@ -44,6 +47,13 @@ class Reading(MemoryBase):
         )
         request.check()  # Before the index is brought up to date, which can take long.
         return engine.recall(self._view(no_index=no_index), request)
+
+    def _meant_targets(self, path: arguments.Paths) -> tuple[str, ...]:
+        if not (typed := arguments.paths("path", path)):
+            return ()
+        from recall.code.typed import meant_target
+
+        return tuple(meant_target(self._project, target, "path") for target in typed)
 
     def entries(self, *, type: arguments.OneOrMore = None) -> "Listing[EntryDetails]":
         """Every entry with its evidence, in the order of the files. Journal events come only if `type` names them."""

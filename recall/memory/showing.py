@@ -9,6 +9,7 @@ from recall.entries.view import View
 from recall.evidence.ledger import Ledger
 from recall.evidence.verdicts import Reason, Receipt, split_reason
 from recall.project.wording import list_some
+from recall.search.about import Subjects
 from recall.search.details import EntryDetails, describe_entries
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class ShownReceipt:
 @dataclass(kw_only=True)
 class ShownEntry(EntryDetails):
     receipts: list[ShownReceipt]
+    about: list[str]  # Its targets as they are today, and its globs.
     differences: "list[Difference] | None" = None  # Only if asked for.
 
     @property
@@ -49,7 +51,10 @@ def show(view: View, reference: str, *, diff: bool) -> ShownEntry:
     entry, receipts = _named(view, ledger, reference)
     (details,), warnings = describe_entries(view, [entry])
     details.warnings = warnings
-    shown = ShownEntry(**vars(details), receipts=[_described(ledger, r) for r in ledger.receipts_of(entry)])
+    about = Subjects(view, ledger).of_entry(entry) if view.name == "memory" else []  # Not another project's.
+    shown = ShownEntry(
+        **vars(details), about=about, receipts=[_described(ledger, r) for r in ledger.receipts_of(entry)]
+    )
     if diff:
         from recall.proving.difference import differences
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from indexer.base.errors import MemError
 from recall.memory import arguments
 from recall.memory.base import MemoryBase
 
@@ -55,9 +56,10 @@ class Writing(MemoryBase):
         body: str = "",
         fields: Fields = None,
         supersedes: arguments.OneOrMore = None,
+        about: arguments.Paths = None,
     ) -> str:
         """Append a decision, lesson or pattern, and return its id. An exact duplicate keeps its old id."""
-        return self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes).written.id
+        return self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes, about=about).written.id
 
     def add_entry(
         self,
@@ -67,11 +69,17 @@ class Writing(MemoryBase):
         body: str = "",
         fields: Fields = None,
         supersedes: arguments.OneOrMore = None,
+        about: arguments.Paths = None,
         to_brain: bool = False,
     ) -> "Remembered":
         """As `remember`, but it tells where the entry went and which entries are like it."""
         from recall.entries.remember import project_destination, remember
 
+        labelled = arguments.pairs("fields", fields)
+        if targets := arguments.paths("about", about):
+            if to_brain:
+                raise MemError("A global entry cannot be about one project's code.", "Leave out --about or --global.")
+            labelled.append(("About", self._about_field(targets)))
         if to_brain:
             from recall.brain.store import brain_destination
 
@@ -83,11 +91,16 @@ class Writing(MemoryBase):
             arguments.text("type", type),
             arguments.text("title", title),
             arguments.text("body", body),
-            arguments.pairs("fields", fields),
+            labelled,
             arguments.texts("supersedes", supersedes or None),
         )
         remembered.warnings.extend(self.notices)
         return remembered
+
+    def _about_field(self, targets: list[str]) -> str:
+        from recall.code.typed import about_field
+
+        return about_field(self._project, targets)
 
     def promote(self, entry: str) -> "Remembered":
         """Copy an entry to the global brain. Its evidence stays behind."""

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from indexer.base.errors import BusyError, MemError
@@ -23,10 +24,17 @@ _NO_ADVICE = (Reason.SUPERSEDED, Reason.CONTRADICTORY)
 _GLOB_SIGN = re.compile(r"[*?\[\]{}]")
 
 
+class Breadth(IntEnum):
+    SYMBOL = 0
+    FILE = 1
+    FOLDER = 2
+    GLOB = 3
+
+
 class Subject(NamedTuple):
     entry: Entry
     targets: tuple[str, ...]  # Each is `FILE::Symbol`, a file, a folder or a file that a glob fits, as it is today.
-    breadth: int = 0  # Of its narrowest target: 0 for a symbol, 1 for a file, 2 for a folder and 3 for a glob.
+    breadth: Breadth  # That of its narrowest target.
 
 
 class Subjects:
@@ -54,15 +62,15 @@ class Subjects:
         self._ledger.look_up_successors([entry for entry, _ in candidates])
         subjects = []
         for entry, named in candidates:
-            breadths: dict[str, int] = {}
+            breadths: dict[str, Breadth] = {}
             for target in self._targets(entry, named):
                 path, symbol = split_target(target)
                 if path in files:
-                    breadths[target] = 0 if symbol else 1
+                    breadths[target] = Breadth.SYMBOL if symbol else Breadth.FILE
                 elif path in folders:
-                    breadths[target] = 2
+                    breadths[target] = Breadth.FOLDER
             for file in (file for glob in named.globs for file in fitting.get(glob, ())):
-                breadths.setdefault(file, 3)
+                breadths.setdefault(file, Breadth.GLOB)
             if targets := tuple(sorted(breadths, key=breadths.__getitem__)):
                 subjects.append(Subject(entry, targets, breadths[targets[0]]))
         subjects.sort(key=lambda subject: (subject.entry.date, subject.entry.line), reverse=True)

@@ -1,11 +1,13 @@
 """Answering a query."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from indexer.base.errors import MemError
 from indexer.entries import Entry
+from indexer.passages import analyse_entry
 from indexer.scoring import Query, Scored, best_first
 from recall.brain.location import pause_notices
 from recall.entries.catalog import FILE_BY_TYPE
@@ -14,21 +16,24 @@ from recall.entries.view import View
 from recall.evidence import has_receipts
 from recall.evidence.grades import MAX_BOOST
 from recall.evidence.verdicts import Reason
+from recall.project.wording import list_some
 from recall.search.choice import default_search
 from recall.search.hits import failing_warnings, label, to_hit, to_withheld
 from recall.search.request import Request
 from recall.search.results import Found, Hit, Withheld
 
 if TYPE_CHECKING:
-    from recall.evidence.ledger import Standing
+    from recall.evidence.ledger import Ledger, Standing
+    from recall.search.nearness import Near, Nearness
 
 POOL = 40  # How many candidates are scored in full, at the least.
+NEAR_POOL = 200  # How many of the entries closest to a path are scored, whatever their words.
 
 
 def recall(view: View, request: Request) -> Found:
     request.check()
     wanted = request.search or default_search(view.project)
-    if wanted == "lexical" or not view.files:
+    if wanted == "lexical" or not view.files or not request.has_words:
         return _answer(view, request, "lexical")
     try:
         return _answer(view, request, wanted)
@@ -45,6 +50,7 @@ def _answer(view: View, request: Request, kind: str) -> Found:
     plausible = {*FILE_BY_TYPE, *(hit.type for hit in hits)} if hits or withheld else set()
     search.warnings += view.absent_types([name for name in request.types if name not in plausible])
     search.warnings += [warning for hit in hits for warning in failing_warnings(hit.id, hit.failing)]
+    search.note_unshown(len(hits) + len(withheld))
     return Found(
         query=request.query,
         scope=request.scope,
@@ -74,6 +80,13 @@ class _Search:
         self.warnings += view.project.notices + pause_notices(view.project)
         self._query = Query(request.query, [searched.corpus for searched in self._views])
         self.size = self._query.size
+        self._entries: dict[str, Entry] = {}  # Those of the hits, by id.
+        self._near: Nearness | None = None
+        if request.paths:
+            from recall.search import nearness
+
+            self._near = nearness.Nearness(view, self._ledger, request.paths)
+            self.warnings += self._near.absences if request.names_near_paths else []
         self._blend = None
         if kind != "lexical":
             from recall.search.hybrid import Blend
@@ -84,8 +97,19 @@ class _Search:
             self.warnings.append(
                 f"There are no entries in {view.project.root}. Add one with: mem remember lesson TITLE"
             )
-        elif not self._query.terms:
+        elif request.has_words and not self._query.terms:
             self.warnings.append("The query has only punctuation or very common words. Add a more telling one.")
+
+    @cached_property
+    def _ledger(self) -> "Ledger":
+        from recall.evidence.ledger import Ledger
+
+        return Ledger(self._view, self._request.context_scope if self._request.ranking == "evidence" else ())
+
+    def note_unshown(self, shown: int) -> None:
+        """With a path and no words, every entry about it is an answer."""
+        if not self._request.has_words and (more := len(self._about_paths()) - shown) > 0:
+            self.warnings.append(f"Entries about it that are not shown: {more:,}. Raise the limit, or add a query.")
 
     def label_only(self) -> list[Hit]:
         """Lexical ranking ignores evidence, but whoever reads the hits should still see it."""
@@ -98,17 +122,15 @@ class _Search:
                 if hit.id in replaced:
                     hit.standing, hit.superseded, hit.superseded_by = Reason.SUPERSEDED, True, replaced[hit.id]
             if searched is self._view and found and has_receipts(searched.project):
-                from recall.evidence.ledger import Ledger
-
-                standings = Ledger(searched).standings([entry for _, entry in found])
+                standings = self._ledger.standings([entry for _, entry in found])
                 for (hit, _), standing in zip(found, standings, strict=True):
                     label(hit, standing)
         return hits
 
     def weigh_evidence(self) -> tuple[list[Hit], list[Withheld]]:
-        from recall.evidence.ledger import Ledger, standing_without_receipts
+        from recall.evidence.ledger import standing_without_receipts
 
-        ledger = Ledger(self._view, self._request.context_scope)
+        ledger = self._ledger
         hits: list[Hit] = []
         withheld: list[Withheld] = []
         for seen, (view, scored) in enumerate(self._ranked(ledger.look_up_successors)):
@@ -125,11 +147,14 @@ class _Search:
             elif not is_full:
                 withheld.append(to_withheld(scored.entry, standing.withheld, scored.passage))
         self.warnings += ledger.warnings
-        self._note_removed_paths(hits)
+        self._note_removed_code(hits)
         return hits, withheld
 
     def _ranked(self, prepare: Callable[[list[Entry]], None] | None = None) -> Iterator[tuple[View, Scored]]:
         """Matches, best first. The pool is widened only if the caller uses it up, and `prepare` sees each one."""
+        if not self._request.has_words:
+            yield from ((self._view, scored) for scored in self._about_paths())
+            return
         pool = self._pool
         given: set[tuple[str, int]] = set()
         while True:
@@ -148,25 +173,63 @@ class _Search:
         types = self._request.types
         own = self._query.search(self._view.corpus, pool, types)
         others = self._query.search(self._views[-1].corpus, pool, types) if self._portfolio else []
+        own += self._near_matches(own)
         if self._blend and self._query.terms:
             own, others = self._blend.rescore(self._query, own, others, pool, types)
+        own = [scored._replace(score=scored.score * (1 + self._path_boost(scored.entry))) for scored in own]
         return [(self._view, scored) for scored in own] + [(self._views[-1], scored) for scored in others]
+
+    def _near_entries(self) -> "list[Near]":
+        found, types = self._near.closest_first.values() if self._near else (), self._request.types
+        return [near for near in found if not types or near.entry.type in types]
+
+    def _near_matches(self, pooled: list[Scored]) -> list[Scored]:
+        """Those that missed the pool, and that their boost may yet lift into the results."""
+        seen = {(scored.entry.file, scored.entry.line) for scored in pooled}
+        missed = [near.entry for near in self._near_entries() if (near.entry.file, near.entry.line) not in seen]
+        return [scored for entry in missed[:NEAR_POOL] if (scored := self._query.score(analyse_entry(entry))).score]
+
+    def _about_paths(self) -> list[Scored]:
+        """Each step in breadth halves the score, which no boost for evidence makes up."""
+        about = [near for near in self._near_entries() if near.is_about]
+        self._ledger.look_up_successors([near.entry for near in about])
+        scores = [Scored(near.entry, 0.5**near.breadth, 0, {"path": 0.5**near.breadth}, {}) for near in about]
+        if self._request.ranking == "evidence":
+            return scores
+        replaced = successors(self._view.corpus, [near.entry for near in about])
+        if replaced:
+            self.warnings.append(f"Superseded entries about it were left out: {list_some(list(replaced))}.")
+        return [scored for scored in scores if scored.entry.id not in replaced]
+
+    def _path_boost(self, entry: Entry) -> float:
+        near = self._near.of(entry) if self._near and self._request.has_words else None
+        return near.boost if near else 0
 
     def _hit(self, view: View, scored: Scored, standing: "Standing | None") -> Hit:
         hit = to_hit(scored, standing, explain=self._request.explain)
+        self._entries[hit.id] = scored.entry
+        if view is self._view and self._near and (near := self._near.of(scored.entry)):
+            hit.about = near.targets
+            hit.lexical_score /= 1 + self._path_boost(scored.entry)
+            if hit.explain:
+                hit.explain["path"] = self._path_boost(scored.entry)
         if self._portfolio:
             hit.project = view.project.root.name if view is self._view else self._portfolio.owner(scored.entry)
         return hit
 
-    def _note_removed_paths(self, hits: list[Hit]) -> None:
+    def _note_removed_code(self, hits: list[Hit]) -> None:
         from recall.code.removed import RemovedPaths
         from recall.project.root import is_absolute
+        from recall.search.removed_symbols import RemovedSymbols
 
         removed = RemovedPaths(self._view.project, timeout=0.3 if self._view.hurried else 20)
+        symbols = RemovedSymbols(self._view)
         for hit in hits:
             is_elsewhere = self._portfolio and is_absolute(hit.source_file)
             if hit.evidence and not hit.evidence.receipt_ids and not is_elsewhere:
                 hit.removed_paths = removed.in_text(hit.text) or None
-                self.warnings += [f"The entry {hit.id} names {gone}." for gone in hit.removed_paths or ()]
+                hit.removed_symbols = symbols.named_by(self._entries[hit.id]) or None
+                lost = [*(hit.removed_paths or ()), *(hit.removed_symbols or ())]
+                self.warnings += [f"The entry {hit.id} names {gone}." for gone in lost]
         if not self._view.hurried and (doubt := removed.doubt()):
             self.warnings.append(str(doubt))

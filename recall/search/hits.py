@@ -4,6 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from indexer.entries import Entry
+from indexer.mentions import declared_targets
 from indexer.passages import split_passages
 from indexer.scoring import Scored
 from recall.entries.lines import failing_guards
@@ -36,6 +37,7 @@ def to_hit(scored: Scored, standing: "Standing | None", *, explain: bool) -> Hit
         date=entry.date or None,
         by=author_of(entry),
         event=json.loads(entry.details) if entry.is_event else None,
+        about=declared_targets(entry) or None,
         explain=_explanation(scored, boost) if explain else None,
     )
     if standing:

@@ -21,9 +21,15 @@ class Request(NamedTuple):
     scope: str = "project"
     portfolio: str | None = None  # A folder to search in place of the brain.
     search: str | None = None  # None is this user's default for the project.
+    paths: tuple[str, ...] = ()  # Targets, from the project's root.
+    names_near_paths: bool = True  # Whether a warning may tell what the checkout holds.
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.query.replace("\0", "").strip())
 
     def check(self) -> None:
-        if not self.query.replace("\0", "").strip():
+        if not self.has_words and not self.paths:
             raise MemError("The query is blank.", "Give some words to look for: mem recall cache expiry")
         if len(self.query) > MAX_QUERY:
             raise MemError(f"The query is longer than the limit of {MAX_QUERY:,} characters.", "Shorten it.")

@@ -7,6 +7,7 @@ from recall.evidence.grades import Grade
 from recall.evidence.verdicts import Reason, Status, split_reason
 
 if TYPE_CHECKING:
+    from recall.code.places import RemovedSymbol
     from recall.code.removed import RemovedPath
 
 
@@ -54,6 +55,8 @@ class Hit:
     superseded: bool | None = None  # Only in lexical ranking, which marks what the other withholds.
     superseded_by: list[str] | None = None
     removed_paths: "list[RemovedPath] | None" = None  # Only in evidence ranking, for unverified hits.
+    removed_symbols: "list[RemovedSymbol] | None" = None  # Likewise.
+    about: list[str] | None = None  # With a path, its targets there. Otherwise, what it declares, as that was written.
     explain: dict[str, Any] | None = None
 
 

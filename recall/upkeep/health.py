@@ -23,6 +23,7 @@ from recall.journal.reinforce import read_scores
 from recall.project.git import git_fault
 from recall.project.wording import list_some
 from recall.proving.checks import named_checks
+from recall.search.removed_symbols import RemovedSymbols
 from recall.stores.rooms.facts import DISPUTE
 from recall.upkeep.consolidate import days_ago
 from recall.upkeep.index_state import describe_indexes
@@ -44,6 +45,7 @@ class FindingKind(StrEnum):
     REFUTED = "refuted"
     CONTRADICTORY = "contradictory"
     REMOVED_PATH = "removed-path"
+    REMOVED_SYMBOL = "removed-symbol"
     GIT = "git"
     OLD_DECISION = "old-decision"
     RECURRING_LESSON = "recurring-lesson"
@@ -80,6 +82,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
         *_unsearched_text(view, entries),
         *_receipts(receipts),
         *_removed_paths(view, judged),
+        *_removed_symbols(view, judged),
         *_old_decisions(judged),
         *_recurring_lessons(standing),
         *_waiting(view),
@@ -165,6 +168,13 @@ def _removed_paths(view: View, judged: Judged) -> Iterator[Finding]:
             yield Finding(FindingKind.REMOVED_PATH, f"{_named(entry)} names {gone}.", _replace(entry))
     if fault := git_fault(view.project.root) or removed.doubt():
         yield Finding(FindingKind.GIT, fault.cause, fault.remedy)
+
+
+def _removed_symbols(view: View, judged: Judged) -> Iterator[Finding]:
+    removed = RemovedSymbols(view)
+    for entry, standing in judged:
+        for gone in removed.named_by(entry) if standing.status == Status.UNVERIFIED else ():
+            yield Finding(FindingKind.REMOVED_SYMBOL, f"{_named(entry)} names {gone}.", _replace(entry))
 
 
 def _old_decisions(judged: Judged) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from recall.cli.parameters import (
     choice,
     flag,
     option,
+    repeated,
     words,
 )
 from recall.cli.recalling import recall_reply
@@ -21,12 +22,18 @@ app = App()
 
 
 @app.command(
-    "mem recall webhook retries", "mem recall cache --ranking evidence --context-scope src/cache", ignoring=BMAD_FLAGS
+    "mem recall webhook retries",
+    "mem recall --path src/cache.py::Cache.get",
+    "mem recall cache --ranking evidence --context-scope src/cache",
+    ignoring=BMAD_FLAGS,
 )
 def run(
     session: Session,
     *,
     query: Annotated[list[str], words("QUERY", "plain words; punctuation has no special meaning")],
+    path: Annotated[
+        list[str], repeated("--path", "FILE[::Symbol]", "list the entries about it; with a query, boost them")
+    ],
     ranking: Annotated[
         str, choice("--ranking", RANKINGS, "evidence boosts proved entries, and withholds stale ones")
     ] = "lexical",
@@ -51,6 +58,7 @@ def run(
     return recall_reply(
         session,
         query,
+        path=path,
         ranking=ranking,
         search=search,
         context_scope=context_scope,

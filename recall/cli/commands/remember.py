@@ -44,6 +44,7 @@ def run(
     body: Annotated[str, option("--body", "TEXT", "the details; - reads standard input")] = "",
     fields: Annotated[list[str], repeated("--field", "NAME=VALUE", "a labelled line, such as Why=...")],
     supersedes: Annotated[list[str], repeated("--supersedes", "ENTRY", "the entry that this one corrects")],
+    about: Annotated[list[str], repeated("--about", "TARGET", "a file, folder, glob or FILE::Symbol that it is about")],
     to_brain: Annotated[bool, flag("--global", "write to the brain, for all projects")] = False,
     scope: Scope,
     guards: Guards,
@@ -58,7 +59,9 @@ def run(
     body = text_or_input(body, 4 * MAX_ENTRY)
     if not (command or check or scope or guards or since or commit or no_undo or timeout):
         return remembered_reply(
-            session.memory.add_entry(type, title, body=body, fields=pairs, supersedes=supersedes, to_brain=to_brain)
+            session.memory.add_entry(
+                type, title, body=body, fields=pairs, supersedes=supersedes, about=about, to_brain=to_brain
+            )
         )
     refuse_conflicts(command, check, since, commit)
     if to_brain:
@@ -71,6 +74,7 @@ def run(
             body=body,
             fields=pairs,
             supersedes=supersedes,
+            about=about,
             check=check or None,
             scope=scope,
             guards=guards,

@@ -6,6 +6,7 @@ from recall.cli.parameters import argument, choice, flag
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
 from recall.cli.shared import explain_failing, explain_verdict, status_label
+from recall.project.wording import list_some
 from recall.search.request import SCOPES
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ def run(
     entry = session.memory.show(name, scope=scope, diff=diff)
     place = f"  {entry.type}  {entry.source_file}:{entry.line}-{entry.end_line}"
     lines: list[Line] = [[status_label(entry.standing, entry.grade), " ", (entry.id, "cyan"), (place, "dim")]]
+    if entry.about:
+        lines.append(f"    about: {list_some(entry.about, 8)}")
     for receipt in entry.receipts:
         lines.append(f"    receipt: {receipt.summary}")
         lines += [[(f"        {targets}", "dim")] for targets in receipt.target_lines]

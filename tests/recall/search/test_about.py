@@ -4,7 +4,7 @@ import marshal
 
 import pytest
 
-from recall import Memory
+from recall import MemError, Memory
 from recall.entries.view import open_view
 from recall.evidence.ledger import Ledger
 from recall.project.root import Project
@@ -119,3 +119,67 @@ def test_watched_rules_out_only_files_that_nothing_is_about(shop):
     paths = ["shop/cart.py", "tools/dates.py", "shop/new.py", "shop/dates.py", "shop/other.py"]
     assert [path for path in paths if may_be_watched(watched, path)] == paths[:3]
     assert may_be_watched(watched, "shop/other.py", b"def total(): pass")
+
+
+def test_about_takes_paths_from_where_the_user_stands(shop):
+    words = ("--about", "cart.py::add", "--about", "../tools", "--about", "d*.py", "--about", shop.root / "shop")
+    entry_id = shop.json("remember", "lesson", "Check items", *words, cwd="shop")["written"]["id"]
+    targets = ["shop/cart.py::Cart.add", "tools", "shop/d*.py", "shop"]
+    assert f"- **About**: {', '.join(targets)}\n" in shop.read(".agents/memory/lessons.md")
+    assert sorted(Memory(shop.root).show(entry_id).about) == sorted(targets)
+    (hit,) = shop.json("recall", "--path", "cart.py::Cart", cwd="shop")["results"]
+    assert (hit["id"], hit["about"]) == (entry_id, ["shop/cart.py::Cart.add"])
+
+
+@pytest.mark.parametrize(
+    ("target", "told"),
+    [
+        ("shop/kart.py", "Near ones: shop/cart.py"),
+        ("shop/cart.py::totl", "Near ones: shop/cart.py::total"),
+        ("parse_date", "Near ones: shop/dates.py::parse_date"),
+        ("shop::total", "only in files of Python"),
+        ("lib/**", "No file fits"),
+        ("../cart.py", "outside the project"),
+        (" ", "not a path"),
+    ],
+)
+def test_a_target_that_is_not_there_is_refused(shop, target, told):
+    with pytest.raises(MemError, match=told):
+        shop.remember("A rule", about=target)
+    assert Memory(shop.root).entries() == []
+
+
+@pytest.mark.parametrize("ranking", ["lexical", "evidence"])
+def test_a_path_alone_lists_the_entries_about_it(shop, ranking):
+    old = shop.remember("Old", about="shop/cart.py")
+    for title, target in [("Glob", "*.py"), ("Symbol", "shop/cart.py::total"), ("Sibling", "shop/cart.py::Cart")]:
+        shop.remember(title, type="pattern", about=target)
+    shop.remember("File", type="pattern", about="shop/cart.py", supersedes=old)
+    assert shop.titles(None, path="shop/cart.py::total", ranking=ranking) == ["Symbol", "File", "Glob"]
+    assert shop.titles(None, path="shop", ranking=ranking) == ["Sibling", "Symbol", "File", "Glob"]
+    assert "not shown" in shop.recall(None, path="shop", ranking=ranking, limit=1).warnings[-1]
+    assert "Near ones: shop/cart.py" in shop.recall(None, path="cart.py", ranking=ranking).warnings[0]
+
+
+def test_with_a_query_a_path_boosts_and_never_filters(shop):
+    filler = "".join(f"### Rounding {number}\nRound once.\n" for number in range(60))
+    shop.write_lessons(f"{filler}### Rounding last\nRound once, in `total`.\n### Unrelated\nUse `total`.\n")
+    assert "Rounding last" not in shop.titles("rounding")
+    first, *others = shop.recall("rounding", path="shop/cart.py::total", explain=True).results
+    assert (first.ref, first.explain["path"], len(others)) == ("Rounding last", 0.5, 7)
+    assert first.score == pytest.approx(1.5 * first.lexical_score)
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_only_a_symbol_that_was_here_and_is_gone_gives_a_warning(shop, is_committed):
+    text = "Use `parse_date()`, `total`, `Cart.add`, `LIMIT`, `main`, `strip`, `json.loads` and `never_here`."
+    entry_id = shop.remember("Dates", text)
+    shop.write("shop/dates.py", DATES.replace("parse_date", "read_date"))
+    shop.write("shop/cart.py", "def subtotal(total):\n    return total\n")
+    shop.write("shop/other.py", "LIMIT = 4\n" + CART.partition("def total")[0])
+    if is_committed:
+        shop.commit()
+    gone = "names parse_date, which is no longer in shop/dates.py."
+    assert shop.recall("dates", ranking="evidence").warnings == [f"The entry {entry_id} {gone}"]
+    (finding,) = [found for found in Memory(shop.root).health().findings if found.kind == "removed-symbol"]
+    assert finding.message.endswith(gone)
