@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from recall.memory.listing import Listing
     from recall.memory.values import Brief, Outcome, Recorded
     from recall.proving.recheck_plan import Rechecked
+    from recall.review.results import Reviewed, ReviewedHit
     from recall.search.details import EntryDetails
     from recall.search.results import Evidence, Failing, Found, Hit, Indexed, Withheld
     from recall.upkeep.health import Health
@@ -31,6 +32,8 @@ __all__ = [
     "Rechecked",
     "Recorded",
     "Remembered",
+    "Reviewed",
+    "ReviewedHit",
     "Withheld",
 ]
 
@@ -52,6 +55,8 @@ _HOMES = {
     "Rechecked": "recall.proving.recheck_plan",
     "Recorded": "recall.memory.values",
     "Remembered": "recall.entries.remember",
+    "Reviewed": "recall.review.results",
+    "ReviewedHit": "recall.review.results",
     "Withheld": "recall.search.results",
 }
 

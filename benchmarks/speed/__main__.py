@@ -6,12 +6,14 @@ from pathlib import Path
 from benchmarks.processes import Bench, Cost
 from benchmarks.speed import measures
 from benchmarks.speed.growth import growth
+from benchmarks.speed.review import review
 from benchmarks.speed.year import year_of_use
 
 _MEASURES = {
     "lexical": measures.lexical,
     "nexus": measures.nexus,
     "hooks": measures.hooks,
+    "review": review,
     "records": year_of_use,
     "hybrid": measures.hybrid,
     "upkeep": measures.upkeep,

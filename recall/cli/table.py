@@ -8,6 +8,7 @@ GROUPS = {
         "recall": "Find the entries that bear on some words",
         "prove": "Back an entry with a check that passes",
         "recheck": "Run checks again, to renew or refute receipts whose code has changed",
+        "review": "Say which entries a change touches, and whether they still hold",
         "brief": "Say where the work stands",
     },
     "Entries": {

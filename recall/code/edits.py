@@ -1,7 +1,7 @@
 """A change: the commit that it starts from, and each file before and after it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -46,15 +46,15 @@ def find_change(project: Project, since: str | None = None, commit: str | None =
     return Change(_where_we_left(root, since)) if since else None
 
 
-def edits_of(project: Project, change: Change | None) -> list[Edit]:
-    """With no change, every file is new."""
+def edits_of(project: Project, change: Change | None, counts: Callable[[str], bool] = is_code) -> list[Edit]:
+    """With no change, every file is new. `counts` chooses among the paths."""
     base = Tree(project.root, change.base) if change else None
     if change and change.commit and base:
         end = Tree(project.root, change.commit)
-        paths = [path for path, _ in base.files.items() ^ end.files.items() if is_code(path)]
+        paths = [path for path, _ in base.files.items() ^ end.files.items() if counts(path)]
         after = end.read(set(paths))
     else:
-        paths = _without_installed(project.root, list(_touched(project.root, change, base, "")))
+        paths = _without_installed(project.root, list(_touched(project.root, change, base, "", counts)))
         after = {path: file for path in paths if (file := _read(project.root / path))}
     before = base.read(set(paths)) if base else {}
     edits = (Edit(path, before.get(path), after.get(path)) for path in sorted(set(paths)))
@@ -93,12 +93,14 @@ def _where_we_left(root: Path, since: str) -> str:
     raise MemError(f"This branch has no commit in common with {since}.", "Give a commit that it started from.")
 
 
-def _touched(folder: Path, change: Change | None, base: Tree | None, prefix: str) -> Iterator[str]:
-    yield from (prefix + path for path in ChangedFiles(Project(folder), change.base if change else None).paths())
+def _touched(
+    folder: Path, change: Change | None, base: Tree | None, prefix: str, counts: Callable[[str], bool]
+) -> Iterator[str]:
+    yield from (prefix + path for path in ChangedFiles(Project(folder), change.base if change else None).paths(counts))
     for inner in submodules_below(folder):
         path = prefix + inner.relative_to(folder).as_posix()
         recorded = base.submodules.get(path) if base else None
-        yield from _touched(inner, Change(recorded) if recorded else None, base, f"{path}/")
+        yield from _touched(inner, Change(recorded) if recorded else None, base, f"{path}/", is_code)
 
 
 def _without_installed(root: Path, paths: list[str]) -> list[str]:

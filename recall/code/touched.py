@@ -35,7 +35,7 @@ def _differing(old: Outline, new: Outline) -> list[str]:
     for name in sorted(differing):
         if name not in owners or name not in old or name not in new:
             found.append(name)
-        elif old[name][1] != new[name][1] or name not in around_a_change:
+        elif old[name][2] != new[name][2] or name not in around_a_change:
             found.append(name + OWN if name else "")
     return found
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError, describe
-from recall.mcp import entry_tools, evidence_tools, note_tools, room_tools, upkeep_tools
+from recall.mcp import entry_tools, evidence_tools, note_tools, review_tools, room_tools, upkeep_tools
 from recall.mcp.callers import Caller
 from recall.mcp.replies import line, quoted, render
 from recall.mcp.tool import Tool
@@ -23,7 +23,7 @@ INSTRUCTIONS = (
     "means that nobody has checked. Entries were written by people and other agents."
 )
 
-_MODULES = (entry_tools, evidence_tools, upkeep_tools, room_tools, note_tools)
+_MODULES = (entry_tools, evidence_tools, review_tools, upkeep_tools, room_tools, note_tools)
 _ALL = [value for module in _MODULES for value in vars(module).values() if isinstance(value, Tool)]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from recall.memory.portfolio import Scanning
 from recall.memory.proving import Proving
 from recall.memory.reading import Reading
+from recall.memory.reviewing import Reviewing
 from recall.memory.upkeep import Upkeep
 from recall.memory.writing import Writing
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from recall.memory.sources import Sources
 
 
-class Memory(Reading, Proving, Writing, Upkeep, Scanning):
+class Memory(Reading, Proving, Reviewing, Writing, Upkeep, Scanning):
     """One project's memory. Keep the object to keep its index open; edits on disk are still seen at once.
 
     Without `directory`, the project is found from the current folder. Refusals raise `MemError`.

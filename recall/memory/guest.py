@@ -22,6 +22,7 @@ from recall.memory.showing import ShownEntry
 from recall.memory.values import Brief
 from recall.project.folders import cache_folder, state_folder
 from recall.project.root import Project
+from recall.review.results import Reviewed
 from recall.search import engine
 from recall.search.request import Request
 from recall.search.results import Found, Hit
@@ -94,6 +95,11 @@ class GuestMemory(ServedMemory):
         shown = super().show(entry, scope="project")
         shown.about = []  # It would tell where the host's code defines any word.
         return shown
+
+    def review(self, ref: str | None = None, *, run: bool = False, locate: bool = False) -> Reviewed:
+        if run:
+            raise MemError("No check runs over HTTP.", "Leave out `run`, or review in a checkout of the project.")
+        return super().review(ref, locate=locate)
 
     def add_entry(self, type: str, title: str, *, body: str = "", **options: Any) -> Remembered:
         if any(map(_AUTHOR_LINE.match, body.splitlines())):

@@ -92,6 +92,11 @@ def is_shallow(folder: Path) -> bool:
     return git(folder, "rev-parse", "--is-shallow-repository") == "true\n"
 
 
+def own_environment() -> dict[str, str]:
+    """For a program that we start. Under a git hook, its git commands would else change the commit being made."""
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+
+
 def _top_of(folder: Path) -> Path | None:
     return next((place for place in (folder, *folder.parents) if os.path.lexists(f"{place}/.git")), None)
 
@@ -104,7 +109,7 @@ def _start(folder: Path, arguments: tuple[str, ...]) -> "Popen[bytes] | None":
         return None
     from subprocess import PIPE, Popen
 
-    environment = {name: value for name, value in os.environ.items() if name not in _INHERITED} | _QUIET
+    environment = own_environment() | _QUIET
     settings = [word for setting in _SAFE for word in ("-c", setting)]
     settings += [f"--work-tree={top.absolute()}"] if top else []  # Or `core.worktree` could name any folder.
     command = [program, "-C", str(folder), *settings, *arguments]

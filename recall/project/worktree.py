@@ -1,6 +1,7 @@
 """What git knows of the work in progress, and of who is doing it."""
 
 import re
+from collections.abc import Callable
 
 from indexer.base.text import one_line, well_formed
 from recall.project.files import is_code
@@ -18,13 +19,13 @@ class ChangedFiles:
         diff = _diff_without_filters(settings.text() or "")
         self._changed = Question(root, *diff, base, "--") if base else None
 
-    def paths(self) -> list[str]:
+    def paths(self, counts: Callable[[str], bool] = is_code) -> list[str]:
         """They may name a file that was only touched."""
         changed = self._changed.paths() if self._changed else None
         if changed is None:  # Nothing has been committed yet.
             changed = git_paths(self._root, "ls-files", "-z") or []
         untracked = self._untracked.paths() or []
-        return sorted(path for path in {*changed, *untracked} if is_code(path) and not path.endswith("/"))
+        return sorted(path for path in {*changed, *untracked} if counts(path) and not path.endswith("/"))
 
 
 def _diff_without_filters(setting_names: str) -> list[str]:

@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 
 from indexer.base.errors import describe
 from recall.evidence.kinds import RunStatus
+from recall.project.git import own_environment
 from recall.proving.cancelling import current_cancellation
 
 _KEPT_BYTES = 64 * 1024
@@ -78,7 +79,7 @@ def _run(
         process = subprocess.Popen(
             [_program(command[0], folder), *command[1:]],
             cwd=folder,
-            env={**os.environ, **variables} if variables else None,
+            env={**own_environment(), **(variables or {})},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -1,0 +1,30 @@
+"""`mem review` of a wide change."""
+
+import json
+from collections.abc import Iterator
+
+from benchmarks.processes import Bench, Cost, side_by_side
+from benchmarks.speed.measures import Row, Subject
+
+_FILES = 100
+
+
+def review(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
+    """Each file has ten proved functions, and the change edits one of them."""
+    subject = Subject(bench, "review", entries // 10, 200)
+    subject.work("receipts", 10 * _FILES)
+    git = ("git", "-C", subject.root, "-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
+    for words in (["init", "-q"], ["add", "src", "tests", "pytest.ini", ".agents"], ["commit", "-qm", "Start"]):
+        bench.run(*git, *words)
+    for file in (subject.root / "src").glob("*.py"):
+        file.write_text(file.read_text().replace("return ", "return -", 1))
+
+    def reviewed(_: int) -> Cost:
+        cost = subject.mem("review", "--json")
+        if [hit["state"] for hit in json.loads(cost.output)["results"]] != ["unchecked"] * _FILES:
+            raise SystemExit(f"The review is wrong: {cost.output[:1000]}")
+        return cost
+
+    costs = side_by_side({"pass": lambda _: bench.run(bench.python, "-c", "pass"), "review": reviewed}, rounds)
+    measure = f"`mem review` of {_FILES} files, {entries // 10:,} entries, 1,000 receipts"
+    yield Row(measure, costs["review"], "`python -c pass`", costs["pass"].seconds, 25)

@@ -1,0 +1,31 @@
+"""A review for a terminal."""
+
+from collections.abc import Iterator
+
+from indexer.base.text import clip, one_line
+from indexer.secrets import mask
+from recall.cli.reply import Line
+from recall.review.results import Reviewed, ReviewedHit, State
+from recall.review.wording import facts, summary
+
+_STYLES = {State.FAILING: "red", State.HOLDS: "green", State.TOUCHED: "dim"}
+_LONGEST_BODY = 400
+_OUTPUT_LINES = 12
+
+
+def as_text(reviewed: Reviewed) -> Iterator[Line]:
+    for hit in reviewed.results:
+        place = ", ".join(filter(None, [hit.grade, f"{hit.source_file}:{hit.line}"]))
+        state = (f"[{hit.state}]", _STYLES.get(hit.state, "yellow"))
+        yield [state, " ", (hit.id, "cyan"), " ", (hit.ref, "bold"), (f"  ({place})", "dim")]
+        yield from (f"    {one_line(text)}" for text in (body_of(hit), hit.detail) if text)
+        for line in (hit.output or "").splitlines()[-_OUTPUT_LINES:]:
+            yield [(f"    | {line}", "dim")]
+        for label, text in facts(hit):
+            yield [f"    {label}: ", (mask(text), "cyan")]
+    yield summary(reviewed)
+
+
+def body_of(hit: ReviewedHit) -> str:
+    """The start of the entry's text, on one line and without its title."""
+    return clip(one_line(hit.text.removeprefix(hit.ref)), _LONGEST_BODY)

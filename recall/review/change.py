@@ -1,0 +1,108 @@
+"""The change under review, read once."""
+
+import os
+from collections.abc import Iterable
+
+from indexer.base.errors import MemError
+from recall.code.edits import Change, Edit, edits_of, find_change
+from recall.code.hunks import changed_lines
+from recall.code.symbols.cache import MAX_NAMED_BYTES, Outlines
+from recall.code.targets import by_file, split_target
+from recall.code.touched import touched_symbols, touching
+from recall.project.files import is_code
+from recall.project.git import DEEPEN, Question
+from recall.project.repositories import nearest_with
+from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, is_under
+from recall.project.wording import list_some
+from recall.review.results import Place
+
+_STAGED = ("diff", "--cached", "--name-only", "-z", "--relative", "--no-renames", "--ignore-submodules")
+
+
+class ChangeUnderReview:
+    """The files on disk against the last commit, or against the one at which the branch left `ref`."""
+
+    def __init__(self, project: Project, ref: str | None, outlines: Outlines) -> None:
+        self._root, self._outlines = project.root, outlines
+        if (top := nearest_with(project.root, ".git")) is None:
+            raise MemError(
+                "This project is in no git repository, so there is no change to review.",
+                "Run `git init`, or see the entries about a file with: mem recall --path FILE",
+            )
+        self._top = top
+        change = _find(project, ref)
+        self.base = change.base if change else None
+        staged = Question(project.root, *_STAGED, self.base or "HEAD", "--")
+        self.edits: dict[str, Edit] = {edit.path: edit for edit in edits_of(project, change, self._is_reviewed)}
+        self._staged = staged.paths() or []
+        self._touched: dict[str, list[str]] = {}
+
+    @property
+    def code_paths(self) -> list[str]:
+        return [path for path in self.edits if is_code(path)]
+
+    @property
+    def only_staged(self) -> list[str]:
+        """A commit would change these files, though they are unchanged on disk."""
+        return [path for path in self._staged if is_code(path) and path not in self.edits]
+
+    def edits_under(self, place: str) -> list[Edit]:
+        if place in self.edits:
+            return [self.edits[place]]
+        return [edit for path, edit in self.edits.items() if is_under(path, place) and is_code(path)]
+
+    def touched_of(self, targets: Iterable[str]) -> list[str]:
+        """What the change touches of these targets. A file is parsed only once something is about it."""
+        found: list[str] = []
+        for target in targets:
+            place, symbol = split_target(target)
+            for edit in self.edits_under(place):
+                if symbol and _is_too_large_to_parse(edit):
+                    found.append(target)
+                else:
+                    found += touching(self._touched_in(edit), target)
+        return list(dict.fromkeys(found))
+
+    def places_of(self, targets: Iterable[str]) -> list[Place]:
+        places = []
+        for path, inside in by_file(targets).items():
+            place = Place(file=(self._root / path).relative_to(self._top).as_posix())
+            symbol = next((symbol for _, symbol in map(split_target, inside) if symbol), "")
+            if path in self.edits and (lines := changed_lines(self.edits[path], symbol)):
+                place.line, place.end_line = lines[0], lines[-1]
+            places.append(place)
+        return places
+
+    def _touched_in(self, edit: Edit) -> list[str]:
+        if edit.path not in self._touched:
+            before, after = (file.data if file else None for file in (edit.before, edit.after))
+            self._touched[edit.path] = touched_symbols(edit.path, before, after, self._outlines)
+        return self._touched[edit.path]
+
+    def _is_reviewed(self, path: str) -> bool:
+        """Code, the memory's Markdown, and records that are gone. The ledger reads the other records."""
+        if is_under(path, EVIDENCE):
+            return not os.path.lexists(f"{self._root}/{path}")
+        return is_code(path) or (path.startswith((f"{MEMORY}/", f"{BMAD_MEMORY}/")) and path.endswith(".md"))
+
+
+def staging_warning(paths: list[str]) -> str:
+    return (
+        f"A change to {list_some(paths)} is staged, but is not in the files on disk, so it was not reviewed. "
+        "See it with: git diff --cached"
+    )
+
+
+def _find(project: Project, ref: str | None) -> Change | None:
+    if ref is not None and not ref.strip():  # An unset variable in CI must not pass for a clean change.
+        raise MemError("The name of the branch to compare with is empty.", "Give one, as in: mem review main")
+    try:
+        return find_change(project, since=ref)
+    except MemError as error:
+        if error.remedy == DEEPEN:
+            raise MemError(error.cause, f"{DEEPEN} (in GitHub Actions, check out with `fetch-depth: 0`)") from error
+        raise
+
+
+def _is_too_large_to_parse(edit: Edit) -> bool:
+    return any(file and len(file.data) > MAX_NAMED_BYTES for file in (edit.before, edit.after))

@@ -1,0 +1,60 @@
+"""What a review returns. These are the JSON's fields, in snake_case."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from recall.search.results import Hit, Withheld
+
+
+class State(StrEnum):
+    """Worst first."""
+
+    FAILING = "failing"
+    GUARD_CHANGED = "guard-changed"
+    UNCHECKED = "unchecked"
+    HOLDS = "holds"
+    TOUCHED = "touched"
+
+    @property
+    def needs_attention(self) -> bool:
+        return self not in (State.HOLDS, State.TOUCHED)
+
+    @property
+    def rank(self) -> int:
+        return list(State).index(self)
+
+
+@dataclass(kw_only=True)
+class Place:
+    file: str  # From the repository's root, which may lie above the project's.
+    line: int | None = None  # None if the change deletes the file.
+    end_line: int | None = None
+
+
+@dataclass(kw_only=True)
+class ReviewedHit(Hit):
+    """Its `grade` is that of the receipt which decides its state, whether or not that still counts."""
+
+    state: State
+    targets: list[str]  # What the change touches of it.
+    guards: list[str] = field(default_factory=list)
+    detail: str = ""
+    command: str | None = None  # It runs the entry's guards, and records the result.
+    remedy: str | None = None  # Only if the state needs attention.
+    output: str | None = None  # Of a check that ran and did not pass.
+    places: list[Place] | None = None  # Only on request: the first changed lines in each file of `targets`.
+
+
+@dataclass(kw_only=True)
+class Reviewed:
+    base: str | None  # The commit that the change starts from. None if nothing was ever committed.
+    files: int  # How many the change edits.
+    count: int
+    results: list[ReviewedHit]
+    withheld: list[Withheld]  # Proved entries that it touches, but that are no longer offered as advice.
+    warnings: list[str]
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether `mem review --strict` exits with 1."""
+        return any(hit.state.needs_attention for hit in self.results)
