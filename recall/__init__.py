@@ -1,8 +1,9 @@
 """A local memory engine. The public API is what this module exports, and the values that those return."""
 
-from typing import TYPE_CHECKING, Any
-
+TYPE_CHECKING = False  # Importing `typing` would take a quarter of a silent hook's time.
 if TYPE_CHECKING:
+    from typing import Any
+
     from indexer.base.errors import MemError
     from recall.entries.remember import Remembered
     from recall.memory.core import Memory
@@ -61,7 +62,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module

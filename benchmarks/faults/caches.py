@@ -14,7 +14,8 @@ from benchmarks.faults.trial import Trial
 from benchmarks.faults.world import World
 from recall import Memory
 from recall.cli.json_form import camel_cased
-from recall.hooks.answer import answer_hook, memory_for
+from recall.hooks.answer import Hook
+from recall.hooks.payload import Payload
 
 _EXAMPLE = Path(__file__).parents[2] / "fixtures/bmad-plus/project"
 # Damage within a clock tick of a write leaves the file's times as they were, and tantivy may still be opening it.
@@ -48,7 +49,7 @@ CACHES = {
     "paths": Cache("projects/*/paths"),
     "nexus": Cache("projects/*/nexus/*"),
     "nexus receipts": Cache("projects/*/nexus-receipts"),
-    "conversations": Cache("projects/*/conversations/*"),
+    "conversations": Cache("projects/*/conversations/*/*"),
     "scan": Cache("scans/*"),
 }
 
@@ -109,7 +110,7 @@ def _askers(world: World, name: str) -> dict[str, Callable[[], Any]]:
         return {"a command": lambda: world.mem("scan", "../code")}
     if name == "conversations":  # A conversation that is forgotten is told again, as at its start.
         payload = {"session_id": "one", "prompt": "Why does the harbour crane lift containers slowly?"}
-        return {"a hook": lambda: answer_hook(memory_for(payload, str(world.project)), "prompt", payload)}
+        return {"a hook": lambda: Hook("prompt", Payload(payload), str(world.project)).answer()}
     memory, search = Memory(world.project), CACHES[name].search
     flags = "--ranking", "evidence", "--search", search, "--type", _TYPES, "--limit", "50"
     return {

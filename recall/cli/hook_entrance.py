@@ -8,12 +8,9 @@ import sys
 from collections.abc import Callable
 from itertools import pairwise
 
-from indexer.base.data import json_text, parse_object
-from indexer.base.storage import MIB
 from indexer.base.streams import take_standard_output
 
 _DEADLINE_SECONDS = 3
-_MAX_INPUT = 16 * MIB
 
 
 def run_hook(words: list[str]) -> int:
@@ -41,16 +38,18 @@ def _give_up(last_steps: list[Callable[[], None]]) -> None:
 
 def _answer(words: list[str], if_late: list[Callable[[], None]]) -> None:
     wire = take_standard_output()
-    from recall.hooks.answer import EVENTS, answer_hook, memory_for
+    from recall.hooks.answer import EVENTS, Hook
+    from recall.hooks.payload import MAX_BYTES, Payload
 
     event = next((word for word in words if word in EVENTS), None)
     if event is None:
         raise ValueError(f"name one of: {', '.join(EVENTS)}")
     options = dict(pairwise(part for word in words for part in (word.split("=", 1) if word[:2] == "--" else [word])))
-    text = "" if sys.stdin is None or sys.stdin.isatty() else json_text(sys.stdin.buffer.read(_MAX_INPUT))
-    payload = parse_object(text, "The input") if text.strip() else {}
-    memory = memory_for(payload, options.get("-d") or options.get("--directory"))
-    if_late.append(memory.index_in_background)  # Or the next hook would find the same caches cold.
-    answer = answer_hook(memory, event, payload, options.get("--client", ""))
-    if answer:
+    data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+    while len(data) > MAX_BYTES and sys.stdin.buffer.read(MAX_BYTES):
+        pass  # A client whose pipe breaks reports a failed hook.
+    directory = options.get("-d") or options.get("--directory")
+    hook = Hook(event, Payload.parse(data), directory, options.get("--client", ""))
+    if_late.append(hook.give_up)
+    if answer := hook.answer():
         os.write(wire, json.dumps(answer).encode() + b"\n")

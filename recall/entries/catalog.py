@@ -27,13 +27,18 @@ _TYPE_BY_NAME = (
 )
 
 
-def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
+def source_places(project: Project, warnings: list[str]) -> list[tuple[str, str, str]]:
+    """Each folder or file to read: its path, its label, and the folder that no link in it may leave."""
     root = str(project.root)
     places = [(f"{root}/{label}", label, root) for label in (MEMORY, BMAD_MEMORY, *_sources(project, warnings))]
-    places += [(path, path.replace(os.sep, "/"), path) for path in _external_sources(project, warnings)]
+    return places + [(path, path.replace(os.sep, "/"), path) for path in _external_sources(project, warnings)]
+
+
+def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
+    root = str(project.root)
     files: dict[str, SourceFile] = {}
     read: set[str] = set()
-    for path, label, boundary in places:
+    for path, label, boundary in source_places(project, warnings):
         if label not in (MEMORY, BMAD_MEMORY) and not os.path.lexists(path):
             warnings.append(f"The source {label} is gone. Restore it, or run: mem source remove {label}")
         if boundary == root and not is_markdown(label) and os.path.isfile(path):  # A clone could name `.env`.

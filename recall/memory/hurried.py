@@ -6,36 +6,30 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from indexer.base.errors import BusyError, MemError
-from indexer.base.storage import write_atomic
+from indexer.base.storage import is_settled, write_atomic
 from indexer.lexical.index import is_little_work
 from indexer.passages import split_passages
 from indexer.scoring import Scored
 from recall.brain.location import pause_notices
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, open_view
+from recall.memory.advice import Advice, advise
 from recall.memory.core import Memory
+from recall.project.settings import read_settings
+
+if TYPE_CHECKING:
+    from recall.memory.at_code import AtCode
 
 MAX_ENTRIES = 3
 CONSIDERED = 5  # How many of a prompt's best matches are put to the gate.
 _SECONDS_BETWEEN_BUILDS = 30
-_SECONDS_FOR_GIT = 0.3
 
 
 class StillIndexingError(BusyError):
     """The index is being built in the background. A later call will find it ready."""
-
-
-class RelevantEntry(NamedTuple):
-    id: str
-    source_file: str
-    line: int
-    ref: str
-    passage: str  # The part of its text that fits the prompt best.
-    label: str  # Its grade, with any guard that fails, or else `unverified`.
-    removed_paths: list[str]  # Each path that an unverified entry names and git has since removed, in words.
 
 
 class HurriedMemory(Memory):
@@ -50,14 +44,49 @@ class HurriedMemory(Memory):
     def pause_notices(self) -> list[str]:
         return pause_notices(self._project)
 
+    @property
+    def hooks_switched_off(self) -> list[str]:
+        """Those that are `false` under `[hooks]` in the settings."""
+        try:
+            switches = read_settings(self._project).get("hooks")
+        except MemError:  # Every command warns of damaged settings.
+            return []
+        switches = switches if isinstance(switches, dict) else {}
+        return [name.replace("_", "-") for name, is_on in switches.items() if is_on is False]
+
+    @contextmanager
+    def at_code(self) -> "Iterator[AtCode]":
+        from recall.memory.at_code import AtCode
+
+        view = self._view()
+        with self._indexing_if_busy():
+            yield AtCode(view)
+
+    def watch_list(self) -> dict[str, Any]:
+        """Plain data that holds for as long as the files in its `signatures` stay as they are."""
+        from recall.entries.signatures import memory_signatures
+
+        signatures = memory_signatures(self._project)  # First, so that a change meanwhile shows.
+        settled = all(is_settled(signed) for signed in signatures.values() if signed)
+        with self.at_code() as code:
+            return {
+                "signatures": signatures,
+                "is_settled": settled,
+                "root": str(self.root),
+                "cache": str(self.cache_folder),
+                "off": self.hooks_switched_off,
+                "watched": code.subjects.watched(),
+                "guards": code.guard_files(),
+            }
+
     def brief_text(self, budget: int) -> str:
         """The text of `brief`, without the time that it takes to import `dataclasses` for a `Brief`."""
         with self._indexing_if_busy():
             briefing, _ = self._briefing(budget)
         return briefing.text
 
-    def relevant_to(self, prompt: str) -> list[RelevantEntry]:
-        """The few entries that pass the gate, best first by evidence. None of them is withheld."""
+    def relevant_to(self, prompt: str) -> list[Advice]:
+        """The few entries that pass the gate, best first by evidence. Those whose code has changed bear a warning."""
         from recall.search.gate import Gate
 
         view = self._view()
@@ -107,23 +136,13 @@ class HurriedMemory(Memory):
         )
 
 
-def _best_by_evidence(view: View, passing: list[Scored]) -> list[RelevantEntry]:
-    from recall.code.removed import RemovedPaths
+def _best_by_evidence(view: View, passing: list[Scored]) -> list[Advice]:
     from recall.evidence.ledger import Ledger
 
-    standings = Ledger(view).standings([scored.entry for scored in passing])
-    shown = [(scored, standing) for scored, standing in zip(passing, standings, strict=True) if not standing.withheld]
-    shown.sort(key=lambda pair: -pair[0].score * (1 + pair[1].boost))
-    removed = RemovedPaths(view.project, timeout=_SECONDS_FOR_GIT)
+    by_id = {scored.entry.id: scored for scored in passing}
+    found = advise(view, Ledger(view), [scored.entry for scored in passing])
+    found.sort(key=lambda advice: -by_id[advice.id].score * (1 + advice.boost))
     return [
-        RelevantEntry(
-            id=scored.entry.id,
-            source_file=scored.entry.file,
-            line=scored.entry.line,
-            ref=scored.entry.title,
-            passage=split_passages(scored.entry.text)[scored.passage],
-            label=standing.label,
-            removed_paths=[] if standing.eligible else [str(gone) for gone in removed.in_text(scored.entry.text)],
-        )
-        for scored, standing in shown[:MAX_ENTRIES]
+        advice._replace(text=split_passages(by_id[advice.id].entry.text)[by_id[advice.id].passage])
+        for advice in found[:MAX_ENTRIES]
     ]

@@ -23,5 +23,5 @@ def run(
     client: Annotated[str | None, option("--client", "NAME", "cursor has its own form of answer")] = None,
 ) -> Reply:
     """It reads the client's JSON from standard input, and always exits 0. `mem connect` sets it up.
-    The event `reset` only forgets what the conversation was told."""
+    `tool` follows a tool call, and `stop` the end of a turn. `reset` only forgets what the conversation was told."""
     return Reply(None, status=run_hook([event, f"--client={client or ''}", f"--directory={session.directory or ''}"]))

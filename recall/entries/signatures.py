@@ -1,0 +1,38 @@
+"""Telling, without reading any file, that a project's memory is as it was."""
+
+import os
+
+from indexer.base.storage import Signature, signature
+from recall.entries.catalog import memory_files, source_places
+from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project
+from recall.project.settings import SETTINGS
+from recall.stores.bmad.files import OUTCOMES
+
+_HEADS = ".git/logs/HEAD"  # A checkout or a pull can move the code that entries are about.
+
+
+def memory_signatures(project: Project) -> dict[str, Signature | None]:
+    """One of these changes when an entry, a record or a setting is added, edited or removed. None is for no file."""
+    root = str(project.root)
+    fixed = [f"{root}/{place}" for place in (MEMORY, BMAD_MEMORY, EVIDENCE, SETTINGS, OUTCOMES, _HEADS)]
+    # A memory above the repository starts to count when its settings say so.
+    above = [str(folder / SETTINGS) for folder in project.root.parents] if project.notices else []
+    sources = [path for path, _, _ in source_places(project, [])]
+    folders = [folder for source in sources for folder in _folders(source, f"{root}/{EVIDENCE}")]
+    signatures = {path: _signature(path) for path in (*fixed, *above, *sources, *folders, str(project.state_file))}
+    return signatures | {file.path: file.signature for file in memory_files(project, [])}
+
+
+def _folders(top: str, skipped: str) -> list[str]:
+    found = []
+    for folder, inner, _ in os.walk(top):
+        found.append(folder)
+        inner[:] = [name for name in inner if name not in (".git", "node_modules") and f"{folder}/{name}" != skipped]
+    return found
+
+
+def _signature(path: str) -> Signature | None:
+    try:
+        return signature(os.stat(path))
+    except OSError:
+        return None

@@ -1,0 +1,134 @@
+"""The watch list: the little that a hook must know of a project to stay silent without opening its memory."""
+
+import marshal
+import os
+from zlib import crc32
+
+from recall.hooks.conversation import short_name
+from recall.project.places import cache_place, state_place
+from recall.project.version import VERSION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from recall.memory.hurried import HurriedMemory
+
+_FORMAT = 1
+
+
+class Watch:
+    """`edition`, `may_cover` and `guard_files` are for after `prepare`."""
+
+    def __init__(self, folder: str, directory: str | None) -> None:
+        self._folder, self._directory = folder, directory
+        self._memory: HurriedMemory | None = None
+        place = [os.path.realpath(os.path.expanduser(directory))] if directory else _landmarks(folder)
+        self._key = (_FORMAT, VERSION, *place, state_place())
+        self._file = os.path.join(cache_place(), "watch", short_name(*place))
+        self._kept = self._load()
+
+    @property
+    def memory(self) -> "HurriedMemory":
+        """Slow: it imports the library."""
+        from recall.memory.hurried import HurriedMemory
+
+        if self._memory is None:
+            self._memory = HurriedMemory(self._directory) if self._directory else HurriedMemory.around(self._folder)
+        return self._memory
+
+    @property
+    def root(self) -> str:
+        return str(self._kept["root"] if self._kept else self.memory.root)
+
+    @property
+    def conversations(self) -> str:
+        return os.path.join(self._kept["cache"] if self._kept else self.memory.cache_folder, "conversations")
+
+    def is_on(self, hook: str) -> bool:
+        return hook not in (self._kept["off"] if self._kept else self.memory.hooks_switched_off)
+
+    @property
+    def edition(self) -> str:
+        """Differs whenever the memory does."""
+        return str(self._kept["edition"])
+
+    def may_cover(self, path: str, added: bytes = b"") -> bool:
+        """False if certainly no entry is about this file of the project, or about what was just added to it."""
+        from recall.search.about_watch import may_be_watched
+
+        return may_be_watched(self._kept["watched"], path, added)
+
+    @property
+    def guard_files(self) -> dict[str, list[str]]:
+        """For the last name of each guard, the files that have a guard of that name."""
+        files: dict[str, list[str]] = self._kept["guards"]
+        return files
+
+    def inside(self, path: str) -> str | None:
+        """The project's name for a file, or None if it lies outside."""
+        real, prefix = os.path.realpath(path), os.path.join(self.root, "")
+        return real.removeprefix(prefix).replace(os.sep, "/") if real.startswith(prefix) else None
+
+    def index_in_background(self) -> None:
+        if self._memory:
+            self._memory.index_in_background()
+
+    def prepare(self) -> bool:
+        """Make the list if it is out of date. False while the memory is being indexed."""
+        if self._kept:
+            return True
+        from pathlib import Path
+
+        from indexer.base.storage import save_cached
+        from recall.memory.hurried import StillIndexingError
+
+        try:
+            self._kept = self.memory.watch_list()
+        except StillIndexingError:
+            return False
+        self._kept["edition"] = short_name(repr(self._kept["signatures"]))
+        if self._kept["is_settled"]:
+            save_cached(Path(self._file), self._key, self._kept)
+        return True
+
+    def discard(self) -> None:
+        """For when watched code has moved to a file that the list lacks."""
+        from contextlib import suppress
+
+        with suppress(OSError):
+            os.unlink(self._file)
+
+    def _load(self) -> "dict[str, Any]":
+        """As `load_cached` would, which is slow to import. Empty if a file that it rests on has changed."""
+        try:
+            with open(self._file, "rb") as file:
+                checksum, data = file.read(4), file.read()
+            if crc32(data) != int.from_bytes(checksum):
+                return {}
+            key, kept = marshal.loads(data)
+        except (OSError, EOFError, ValueError, TypeError):
+            return {}
+        is_current = key == self._key and all(_signature(path) == was for path, was in kept["signatures"].items())
+        return kept if is_current else {}
+
+
+def _signature(path: str) -> tuple[int, int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def _landmarks(folder: str) -> list[str]:
+    """The nearest memory and the nearest repository. Folders that share both belong to the same project."""
+    upward = [os.path.realpath(folder)]
+    while (parent := os.path.dirname(upward[-1])) != upward[-1]:
+        upward.append(parent)
+
+    def nearest(*signs: str) -> str:
+        return next((at for at in upward for sign in signs if os.path.exists(os.path.join(at, sign))), "")
+
+    found = [nearest(".agents/memory", ".bmad/memory"), nearest(".git")]
+    return found if any(found) else upward[:1]
