@@ -57,6 +57,13 @@ def _run(session: Session, words: list[str]) -> Reply:
 
         session.directory = words[2] if words[1:] else None
         return serve(session)
+    if words[:1] == ["review"]:
+        from recall.cli.reviews.reply import review_reply
+        from recall.cli.reviews.shortcut import read_plain_review
+
+        if review := read_plain_review(words[1:]):
+            session.directory = review.directory
+            return review_reply(session, **review.options)
     from recall.cli.app import run
 
     return run(session, words)

@@ -1,7 +1,10 @@
 """The change under review, read once."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+from pathlib import PurePosixPath
 
 from indexer.base.errors import MemError
 from recall.code.edits import Change, Edit, edits_of, find_change
@@ -46,17 +49,17 @@ class ChangeUnderReview:
         """A commit would change these files, though they are unchanged on disk."""
         return [path for path in self._staged if is_code(path) and path not in self.edits]
 
-    def edits_under(self, place: str) -> list[Edit]:
-        if place in self.edits:
-            return [self.edits[place]]
-        return [edit for path, edit in self.edits.items() if is_under(path, place) and is_code(path)]
+    def spares(self, target: str) -> bool:
+        """Whether it is a symbol that is untouched, and has not moved to where the change could reach it."""
+        path, symbol = split_target(target)
+        return bool(symbol and self._outlines.hash_of(path, symbol)) and not self.touched_of([target])
 
     def touched_of(self, targets: Iterable[str]) -> list[str]:
         """What the change touches of these targets. A file is parsed only once something is about it."""
         found: list[str] = []
         for target in targets:
             place, symbol = split_target(target)
-            for edit in self.edits_under(place):
+            for edit in self._edits_by_place.get(place, ()):
                 if symbol and _is_too_large_to_parse(edit):
                     found.append(target)
                 else:
@@ -72,6 +75,15 @@ class ChangeUnderReview:
                 place.line, place.end_line = lines[0], lines[-1]
             places.append(place)
         return places
+
+    @cached_property
+    def _edits_by_place(self) -> dict[str, list[Edit]]:
+        """Each edit of code, under its file and under every folder above that."""
+        found = defaultdict(list)
+        for path in self.code_paths:
+            for place in (path, *map(str, PurePosixPath(path).parents)):
+                found[place].append(self.edits[path])
+        return found
 
     def _touched_in(self, edit: Edit) -> list[str]:
         if edit.path not in self._touched:

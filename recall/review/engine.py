@@ -11,6 +11,7 @@ from recall.entries.view import View
 from recall.evidence.advice import CAUTIONED
 from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.local import LOCAL
+from recall.evidence.verdicts import Receipt
 from recall.review.change import ChangeUnderReview, staging_warning
 from recall.review.memory_edits import MemoryEdits, memory_edits
 from recall.review.results import Reviewed, ReviewedHit, State
@@ -66,7 +67,12 @@ def _touched_entries(
     change: ChangeUnderReview, view: View, ledger: Ledger, in_memory: MemoryEdits
 ) -> Iterator[_Touched]:
     paths = change.code_paths
-    about = {subject.entry: subject.targets for subject in Subjects(view, ledger).all_of_files(paths)} if paths else {}
+
+    def is_at_stake(receipt: Receipt) -> bool:
+        return not all(map(change.spares, receipt.scope + receipt.guards))
+
+    subjects = Subjects(view, ledger).all_of_files(paths, is_at_stake) if paths else []
+    about = {subject.entry: subject.targets for subject in subjects}
     entries = list(dict.fromkeys([*about, *in_memory.edited, *in_memory.deleted_receipts]))
     for entry, standing in zip(entries, ledger.standings(entries), strict=True):
         judged = [(receipt, ledger.verdict(receipt)) for receipt in ledger.receipts_of(entry)]

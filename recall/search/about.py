@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -51,13 +51,16 @@ class Subjects:
         standings = self._ledger.standings([subject.entry for subject in subjects])
         return [subject for subject, it in zip(subjects, standings, strict=True) if it.status not in _NO_ADVICE]
 
-    def all_of_files(self, paths: Iterable[str]) -> list[Subject]:
-        """Whatever their standing. A file may be one that was deleted or has moved."""
+    def all_of_files(self, paths: Iterable[str], matters: Callable[[Receipt], bool] | None = None) -> list[Subject]:
+        """Whatever their standing. A file may be one that was deleted or has moved.
+
+        `matters` saves time: no entry is looked up on account of a receipt that it rejects.
+        """
         files = set(paths)
         folders = _folders_above(files)
         globs = [key.removeprefix(GLOB) for key in self._corpus.values("mention", GLOB)]
         fitting = {glob: fit for glob in globs if (fit := sorted(f for f in files if matches(glob, f)))}
-        candidates = [(entry, mentions(entry)) for entry in self._candidates(files, fitting)]
+        candidates = [(entry, mentions(entry)) for entry in self._candidates(files, fitting, matters)]
         self.places.look_up(last_word(symbol) for _, named in candidates for symbol in named.symbols)
         self._ledger.look_up_successors([entry for entry, _ in candidates])
         subjects = []
@@ -101,7 +104,9 @@ class Subjects:
         ends = tuple((parts[0] if "/" in parts[0] else "", parts[-1].lstrip("/")) for parts in globs)
         return frozenset(names), "\0".join(["", *self._checkout.all_files, ""]), frozenset(words), ends
 
-    def _candidates(self, files: set[str], globs: Iterable[str]) -> list[Entry]:
+    def _candidates(
+        self, files: set[str], globs: Iterable[str], matters: Callable[[Receipt], bool] | None
+    ) -> list[Entry]:
         """Those that name one of the files or of their symbols, by a name that it has or once had."""
         past, outlines = self.places.past, self._checkout.outlines
         self._checkout.look_at(files)
@@ -113,7 +118,7 @@ class Subjects:
         words |= {word for path in paths for word in past.words_lost_by(path)}
         keys = {PATH + posixpath.basename(path) for path in paths | _folders_above(paths)}
         keys |= {SYMBOL + word for word in words} | {GLOB + glob for glob in globs}
-        proved = self._ledger.entries_of(self._ledger.receipts_at([".", *paths, *losers]))
+        proved = self._ledger.entries_of(list(filter(matters, self._ledger.receipts_at([".", *paths, *losers]))))
         found = {(entry.file, entry.line): entry for entry in self._corpus.find("mention", keys) + proved}
         return [entry for entry in found.values() if not entry.is_event and entry.type != UPKEEP]
 

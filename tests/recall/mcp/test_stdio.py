@@ -22,6 +22,7 @@ TOOLS = {
     "recheck": "ids dry_run",
     "handoff": "topic* summary done questions next_steps",
     "outcomes": "context_scope offset",
+    "review": "ref run offset",
     "brief": "budget",
     "room_join": "room goal by budget",
     "room_log": "room* text* type by supersedes",
@@ -87,7 +88,7 @@ def test_the_tools_and_their_hints(project):
         } == TOOLS
         assert not any(word in json.dumps(schemas) for word in ("anyOf", "$ref"))
         reading = [tool.name for tool in tools if tool.annotations.read_only_hint]
-        assert reading == ["recall", "show", "outcomes", "brief", "room_join", "note_read"]
+        assert reading == ["recall", "show", "outcomes", "review", "brief", "room_join", "note_read"]
         assert "There is no tool 'trust'" in await said(client, "trust", is_error=True)
 
     talk(project, story)
