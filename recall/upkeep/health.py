@@ -15,6 +15,7 @@ from recall.brain.location import ignored_link_warnings
 from recall.code.removed import RemovedPaths
 from recall.entries.catalog import read_markdown
 from recall.entries.view import View
+from recall.evidence.grades import Grade
 from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.outcomes import judged_receipts
 from recall.evidence.verdicts import Reason, Status, Verdict
@@ -96,7 +97,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
         "eligibleReceipts": sum(verdict.reason is None for _, verdict in receipts),
         "byType": dict(Counter(entry.type for entry in entries).most_common()),
         "byStatus": dict(Counter(judgement.status for _, judgement in judged).most_common()),
-        "byGrade": dict(Counter(judgement.grade for _, judgement in judged if judgement.grade).most_common()),
+        "byGrade": {grade: sum(judgement.grade == grade for _, judgement in judged) for grade in Grade},
     }
     ok = all(finding.kind != FindingKind.DAMAGE for finding in findings)
     return Health(ok, counts, findings, equipment), judged

@@ -125,8 +125,7 @@ def test_outcomes(project, ids):
 
 def test_the_brief_and_the_session_start_hook(project, ids):
     text = Memory(project.root).brief().text
-    assert labelled(ENTRY_LINE, text) == expected(ids, "successor")
-    assert all(f"{entry} [{status}]" in text for entry, status in expected(ids, "stale", "refuted"))
+    assert sorted(labelled(ENTRY_LINE, text)) == sorted(expected(ids, "stale", "refuted", "successor"))
     answers = {
         "json": project.json("brief")["text"],
         "text": project.run("brief").stdout.removesuffix("\n"),
@@ -150,7 +149,7 @@ def test_a_refuted_receipt_is_shown_though_another_is_eligible(project):
         printed = project.json(*words)
         (row,) = printed.get("results", [printed])
         assert (row["grade"], row["failing"]) == ("checked", failing)
-        assert "Failing: test_backoff.txt." in printed["warnings"][0]
+        assert "Failing: test_backoff.txt, so the fix was undone" in printed["warnings"][0]
         assert "\n    failing: test_backoff.txt\n" in project.run(*words).stdout
     for text in (
         tool(project, "recall", query=QUERY),
@@ -163,13 +162,14 @@ def test_a_refuted_receipt_is_shown_though_another_is_eligible(project):
 
 
 def stored(project):
-    """The entries, and the attempt, acceptance and receipt, without what differs from one run to the next."""
+    """The entries, and the receipt with its attempt, without what differs from one run to the next."""
     (outcome,) = Memory(project.root).outcomes()
     files = (project.root / ".agents/memory/evidence").glob("*.json")
     records = [json.loads(file.read_text(encoding="utf-8").replace(outcome.entry_id, "ID")) for file in files]
     varying = ("id", "ts", "attemptId", "acceptanceId", "durationMs")
-    by_kind = {record["kind"]: {key: record[key] for key in record if key not in varying} for record in records}
-    assert sorted(by_kind) == ["acceptance", "attempt", "receipt"]
+    (receipt,) = records
+    parts = receipt.pop("attempt"), receipt
+    by_kind = [{key: part[key] for key in part if key not in varying} for part in parts]
     return project.read(".agents/memory/lessons.md").replace(outcome.entry_id, "ID"), by_kind
 
 

@@ -43,7 +43,7 @@ def capped(project, *words, stdin=""):
         (f"{MEMORY}/lessons.md", "remember lesson Cache", "67,108,864"),
         (".bmad/memory/journal.ndjson", "recall cache", "67,108,864"),
         ("_bmad-output/party-mode/memories/installed/.memlog.md", "room join installed", "67,108,864"),
-        (f"{MEMORY}/evidence/{'0' * 64}.json", "outcomes", "16,777,216"),
+        (f"{MEMORY}/evidence/{'0' * 64}.json", "outcomes", "67,108,864"),
         (SETTINGS, "recall cache", "1,048,576"),
         ("input.json", "observe --input input.json", "2,097,152"),
     ],

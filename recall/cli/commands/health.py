@@ -31,7 +31,7 @@ def run(
 def _lines(health: Health) -> Iterator[Line]:
     counts = health.counts
     ungraded = {status: count for status, count in counts["byStatus"].items() if status != Status.ACCEPTED_CURRENT}
-    statuses = ", ".join(f"{count:,} {label}" for label, count in (counts["byGrade"] | ungraded).items())
+    statuses = ", ".join(f"{count:,} {label}" for label, count in (counts["byGrade"] | ungraded).items() if count)
     entries = counted(counts["entries"], "entry", "entries")
     yield f"{entries} in {counted(counts['files'], 'file')}: {statuses or 'none'}"
     yield f"{counted(counts['receipts'], 'receipt')}, {counts['eligibleReceipts']:,} eligible"

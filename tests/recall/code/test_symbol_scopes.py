@@ -19,7 +19,7 @@ def chosen(project):
 
 def test_prove_takes_scope_and_guards_from_the_change_and_prints_them(shop):
     done = shop.run("prove", shop.entry, "--", *CHECK)
-    assert done.stdout.splitlines()[1:] == [f"  scope: {PRICE}::total", f"  guard: {TEST}::test_total"]
+    assert done.stdout.splitlines()[1:-1] == [f"  scope: {PRICE}::total", f"  guard: {TEST}::test_total"]
     assert "no guard" not in done.stderr
 
     shop.write(PRICE, TAX.replace("5", "4") + "# Rounded.\n" + TOTAL)

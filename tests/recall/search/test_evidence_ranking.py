@@ -39,7 +39,7 @@ def test_the_boost_is_bounded_and_lexical_ranking_ignores_receipts(tmp_path, ent
     project.write("edited.txt", "two\n")
 
     after = project.recall(query, no_index=no_index)
-    assert [replace(hit, standing="unverified", grade=None) for hit in after.results] == before.results
+    assert [replace(hit, standing="unverified", grade=None, caution=None) for hit in after.results] == before.results
     assert after.withheld == []
 
     expected = {
