@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from indexer.analysis import analyse
 from indexer.corpus import Corpus
 from indexer.passages import split_passages
-from indexer.scoring import Query, Scored, inverse_frequency
+from indexer.scoring import MAX_QUERY_TERMS, Query, Scored, inverse_frequency
 from recall.search.vocabulary import specificity
 
 _LEAST_SHARED = 0.85  # One specific word, or a widespread and a common one, or three common ones.
@@ -33,6 +33,7 @@ class Gate:
             prompt = f"{prompt[: _MAX_PROMPT // 2]} {prompt[-_MAX_PROMPT // 2 :]}"
         self._corpus = corpus
         self._prompt = prompt
+        self._searched_whole = len(set(analyse(prompt).split())) <= MAX_QUERY_TERMS
         # Taken whole, "double-check" would be a word that no list holds.
         terms = set(analyse(prompt.replace("-", " ")).split())
         counts = {term: corpus.frequency(term) for term in terms if specificity(term)}
@@ -52,8 +53,13 @@ class Gate:
     def passes(self, scored: Scored) -> bool:
         entry = scored.entry
         title = set(analyse(entry.title).split())
+        # Analysing a passage is slow, and none can pass where the whole entry would not.
+        if self._searched_whole and not self._is_enough(self._known.intersection(scored.terms), title):
+            return False
         passage = analyse(f"{entry.context} {split_passages(entry.text)[scored.passage]}").split()
-        shared = self._known & title.union(passage)
+        return self._is_enough(self._known & title.union(passage), title)
+
+    def _is_enough(self, shared: set[str], title: set[str]) -> bool:
         if _specificity_of(shared) < _LEAST_SHARED:
             return False
         whole_prompt = self._weight_of(self._weights)

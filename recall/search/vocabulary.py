@@ -1,8 +1,12 @@
 """How much a word says about a prompt's subject, whatever the project.
 
 A memory of a few entries cannot tell that "test" is an ordinary word and "jitter" is not. These lists can. They are
-model-written, from general knowledge. One form of a word stands for all those with its stem.
+model-written, from general knowledge. One form of a word stands for all those with its stem. Each list is in
+alphabetical order.
 """
+
+from bisect import bisect_left
+from functools import cache
 
 from indexer.analysis import stems
 
@@ -155,11 +159,7 @@ worker worktree xml yaml yarn yml
 
 COMMON = 0.3
 WIDESPREAD = 0.6
-_GRADES = {
-    **dict.fromkeys(stems(_WIDESPREAD.split()), WIDESPREAD),
-    **dict.fromkeys(stems(_COMMON.split()), COMMON),
-    **dict.fromkeys(stems(_TALK.split()), 0.0),
-}
+GRADED_WORDS = {WIDESPREAD: _WIDESPREAD.split(), COMMON: _COMMON.split(), 0.0: _TALK.split()}
 
 
 def specificity(term: str) -> float:
@@ -168,4 +168,14 @@ def specificity(term: str) -> float:
         return 0.0 if term.isascii() else COMMON
     if len(term) == 2 and term.isdigit():
         return 0.0
-    return _GRADES.get(term, 1.0)
+    return _grades_from(term[: min(len(term) - 1, 3)]).get(term, 1.0)  # A stem's last letter may not be its word's.
+
+
+@cache
+def _grades_from(start: str) -> dict[str, float]:
+    """By stem, for the words with this start. To stem them all would cost each prompt three milliseconds."""
+    return {
+        stem: grade
+        for grade, words in GRADED_WORDS.items()
+        for stem in stems(words[bisect_left(words, start) : bisect_left(words, f"{start}~")])
+    }

@@ -1,8 +1,8 @@
 import pytest
 
-from indexer.analysis import analyse
+from indexer.analysis import analyse, stems
 from recall.memory.hurried import HurriedMemory
-from recall.search.vocabulary import COMMON, WIDESPREAD, specificity
+from recall.search.vocabulary import COMMON, GRADED_WORDS, WIDESPREAD, specificity
 
 JITTER = "Webhook retries need jitter"
 
@@ -46,3 +46,8 @@ def test_an_identifier_is_specific_though_its_parts_are_not(project):
 )
 def test_every_form_of_a_word_has_its_grade(word, grade):
     assert specificity(analyse(word)) == grade
+
+
+def test_every_listed_word_is_found_with_the_lowest_grade_of_its_stem():
+    lowest = {stem: grade for grade in sorted(GRADED_WORDS, reverse=True) for stem in stems(GRADED_WORDS[grade])}
+    assert {stem: specificity(stem) for stem in lowest} == lowest
