@@ -11,6 +11,8 @@ PATH, SYMBOL, GLOB = "p:", "s:", "g:"
 _ABOUT = re.compile(r"(?im)^[ \t>]*+(?:[-*+] ++)?(?:\*\*)?about(?:\*\*)?:(?:\*\*)?[ \t]*+(.+)")
 _LISTED = re.compile(r"(?:\{[^{}]*+\}|[^,])++")  # A comma between braces belongs to its glob.
 _PATH = re.compile(r"([\w.@+-]++(?:[/\\][\w.@+-]++)*+)((?:::[\w$]++(?:\.[\w$]++)*+)*+)", re.ASCII)
+_SEPARATOR = re.compile(r"[./\\]\S")  # Most text has none, and this search is far quicker than the next.
+_WITH_SEPARATOR = re.compile(r"(?<!\S)[^\s./\\]*+[./\\]\S++")
 _FILE_NAME = re.compile(r"(?a)(?:\w\w\.[A-Za-z]|\w\.[A-Za-z]\w)\w{0,9}$")
 _CODE = re.compile(r"`([^`\n]{2,200}+)`")
 _SYMBOL = re.compile(r"[@.]?((?!\d)[\w$]++(?:(?:\.|::|#)[\w$]++)*+)(?:\(.*\))?")
@@ -60,7 +62,7 @@ def is_glob(target: str) -> bool:
 
 def named_targets(text: str) -> list[str]:
     """The words that look like paths, each with its `::Symbol` if it has one."""
-    likely = [word.partition("://")[0] for word in text.split() if "." in word[:-1] or "/" in word or "\\" in word]
+    likely = [word.partition("://")[0] for word in _WITH_SEPARATOR.findall(text)] if _SEPARATOR.search(text) else []
     targets = []
     for word, symbol in _PATH.findall(" ".join(likely)):
         path = word.replace("\\", "/").rstrip(".")

@@ -35,6 +35,9 @@ class Past:
             self._present[path] = os.path.lexists(f"{self._project.root}/{path}")
         return self._present[path]
 
+    def ever_had(self, path: str) -> bool:
+        return self.exists(path) or path in self.moves or path in self._former_folders
+
     def follow(self, path: str) -> str:
         """Where a file or a folder is today. If it was removed, where it was last."""
         visited = set()
@@ -123,15 +126,19 @@ class Past:
         """The last commit's text of each changed file that has symbols or was deleted."""
         if paths := [path for path in sorted(self._changed) if language_of(path) or not self.exists(path)]:
             with suppress(MemError):
-                return {path: file.data for path, file in Tree(self._project.root, "HEAD").read(paths).items()}
+                return {path: file.data for path, file in self._head.read(paths).items()}
         return {}
+
+    @cached_property
+    def _head(self) -> Tree:
+        return Tree(self._project.root, "HEAD")
 
     def _uncommitted_moves(self) -> Iterator[tuple[str, str]]:
         """Git takes a file that was moved without it for one deleted and one new."""
         deleted = [path for path in self._changed if not self.exists(path) and path in self._before]
         if not deleted:
             return
-        new = sorted(self._changed - Tree(self._project.root, "HEAD").files.keys())
+        new = sorted(self._changed - self._head.files.keys())
         lines = {path: _lines(self._checkout.read(path) or b"") for path in new} if len(new) <= _MAX_COMPARED else {}
         for old in deleted:
             before, name = _lines(self._before[old]), posixpath.basename(old)

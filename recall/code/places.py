@@ -91,7 +91,7 @@ class Places:
         path = self.past.follow(path)
         if symbol and language_of(path) and not self._checkout.outlines.hash_of(path, symbol):
             return self._missing_symbol(path, symbol)
-        return join_target(path, symbol) if self._is_known(path) else None
+        return join_target(path, symbol) if self.past.ever_had(path) else None
 
     def _missing_symbol(self, path: str, symbol: str) -> str | None:
         name = symbol.removesuffix(OWN)
@@ -105,10 +105,7 @@ class Places:
             moved = [at for at in holders if is_test_file(at) == is_test_file(path)]
         if len(moved) == 1:
             return join_target(moved[0], symbol)
-        return join_target(path, symbol) if self._is_known(path) else None
-
-    def _is_known(self, path: str) -> bool:
-        return self.past.exists(path) or path in self.past.moves
+        return join_target(path, symbol) if self.past.ever_had(path) else None
 
     def _named_path(self, target: str) -> str | None:
         path, symbol = split_target(target)

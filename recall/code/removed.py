@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -149,17 +149,18 @@ def folder_move(folder: str, moves: dict[str, str]) -> str | None:
     return places.pop() if len(places) == 1 else None
 
 
-def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+def by_name(files: Iterable[str]) -> dict[str, list[str]]:
+    """These files and the folders above them, by their last part."""
     named: dict[str, list[str]] = {}
-    for path in dict.fromkeys(place for file in paths for place in _with_folders(file)):
-        named.setdefault(posixpath.basename(path), []).append(path)
+    seen = {""}
+    for file in files:
+        path = file
+        while path not in seen:
+            seen.add(path)
+            folder, _, name = path.rpartition("/")
+            named.setdefault(name, []).append(path)
+            path = folder
     return named
-
-
-def _with_folders(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = posixpath.dirname(path)
 
 
 def repository_stamp(root: Path) -> list[object] | None:

@@ -48,7 +48,7 @@ def code_files(project: Project, folder: str = ".", expected: Container[str] = (
 
 def _files_at(project: Project, path: str, asked_for: str) -> Iterator[str]:
     full = f"{project.root}/{path}"
-    if os.path.islink(full) or os.path.isfile(full):
+    if os.path.isfile(full) or os.path.islink(full):
         yield path
     elif os.path.isdir(full) and (path == asked_for or not is_other_checkout(Path(full))):
         yield from (f"{path}/{inner}" for inner in code_files(Project(full)))

@@ -22,6 +22,7 @@ FLAGS = sorted(flag for param in RECALL.params for flag in param.opts if flag.st
 USUAL = ["--json", "--explain", "--no-index", "--ranking evidence", "--limit 3", "--search=hybrid", "--type a,b"]
 USUAL += [
     "--type=c",
+    "--path a.py::f",
     "--context-scope src",
     "--scope portfolio",
     "--portfolio p",

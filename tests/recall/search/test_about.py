@@ -183,3 +183,18 @@ def test_only_a_symbol_that_was_here_and_is_gone_gives_a_warning(shop, is_commit
     assert shop.recall("dates", ranking="evidence").warnings == [f"The entry {entry_id} {gone}"]
     (finding,) = [found for found in Memory(shop.root).health().findings if found.kind == "removed-symbol"]
     assert finding.message.endswith(gone)
+
+
+def test_a_project_without_git_or_a_commit_is_read_as_it_stands(project):
+    project.write("shop/cart.py", CART)
+    entry_id = project.remember("Sum", "Use `total`, not `sum_all`.")
+    for _ in ("without git", "without a commit"):
+        assert of_file(project, "shop/cart.py") == [(entry_id, "shop/cart.py::total")]
+        assert project.recall("sum", ranking="evidence").warnings == []
+        project.git("init", "-q")
+
+
+def test_a_folder_that_was_emptied_keeps_its_entries(shop):
+    entry_id = shop.remember("Tools", about="tools")
+    shop.git("rm", "-q", "tools/dates.py")
+    assert of_file(shop, "tools/dates.py") == [(entry_id, "tools")]
