@@ -50,7 +50,7 @@ def unframed(text: str) -> str:
 
 
 def _text(advice: Advice) -> str:
-    label = f"{advice.label}; names {advice.removed_paths[0]}" if advice.removed_paths else advice.label
+    label = f"{advice.label}; names {advice.removed_code[0]}" if advice.removed_code else advice.label
     text = f"{advice.id} {advice.source_file}:{advice.line} {flattened(advice.title, advice.text)}"
     return f"[{harmless(label)}] {harmless(text)}"
 

@@ -19,7 +19,7 @@ class Advice(NamedTuple):
     title: str
     text: str  # For a prompt, only the passage that fits it best.
     label: str  # Its grade, with any guard that fails, or else its status.
-    removed_paths: list[str]  # Each path that an unverified entry names and git has since removed, in words.
+    removed_code: list[str]  # Each path or symbol that an unverified entry names and that is gone, in words.
     caution: str | None  # What has happened since its proof, and the command that checks it.
     changed: tuple[str, ...]
     guards: list[str]
@@ -33,13 +33,13 @@ def advise(view: View, ledger: "Ledger", entries: Sequence[Entry]) -> list[Advic
 
     judged = zip(entries, ledger.standings(entries), strict=True)
     offered = [(entry, standing) for entry, standing in judged if not standing.withheld or is_cautioned(standing)]
-    removed = _removed_paths(
+    removed = _removed_code(
         view, [entry for entry, standing in offered if not (standing.eligible or standing.withheld)]
     )
     return [_advice(ledger, entry, standing, removed.get(entry.id, [])) for entry, standing in offered]
 
 
-def _advice(ledger: "Ledger", entry: Entry, standing: "Standing", removed_paths: list[str]) -> Advice:
+def _advice(ledger: "Ledger", entry: Entry, standing: "Standing", removed_code: list[str]) -> Advice:
     from recall.evidence.advice import caution_of
     from recall.evidence.verdicts import Reason
 
@@ -51,7 +51,7 @@ def _advice(ledger: "Ledger", entry: Entry, standing: "Standing", removed_paths:
         title=entry.title,
         text=entry.text,
         label=standing.label,
-        removed_paths=removed_paths,
+        removed_code=removed_code,
         caution=caution_of(standing),
         changed=standing.withheld.changed if standing.withheld else (),
         guards=list(dict.fromkeys(guard for receipt in receipts for guard in receipt.guards)),
@@ -60,10 +60,11 @@ def _advice(ledger: "Ledger", entry: Entry, standing: "Standing", removed_paths:
     )
 
 
-def _removed_paths(view: View, entries: list[Entry]) -> dict[str, list[str]]:
+def _removed_code(view: View, entries: list[Entry]) -> dict[str, list[str]]:
     if not entries:
         return {}
     from recall.code.removed import RemovedPaths
+    from recall.search.removed_symbols import RemovedSymbols
 
-    removed = RemovedPaths(view.project, timeout=_SECONDS_FOR_GIT)
-    return {entry.id: [str(gone) for gone in removed.in_text(entry.text)] for entry in entries}
+    paths, symbols = RemovedPaths(view.project, timeout=_SECONDS_FOR_GIT), RemovedSymbols(view)
+    return {entry.id: list(map(str, [*paths.in_text(entry.text), *symbols.named_by(entry)])) for entry in entries}

@@ -50,7 +50,7 @@ def test_the_short_cut_reads_a_line_as_typer_does(words):
     session = Session(as_json=False)
     by_typer = RECALL.make_context("recall", list(words), obj=session).params
     defaults = {name: value.default for name, value in inspect.signature(Memory.recall).parameters.items()}
-    by_short_cut = defaults | {"context_scope": [], "type": []} | plain.options | {"query": plain.query}
+    by_short_cut = defaults | {"path": [], "context_scope": [], "type": []} | plain.options | {"query": plain.query}
 
     assert session.directory == plain.directory
     for name, value in by_typer.items():

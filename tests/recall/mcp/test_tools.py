@@ -278,3 +278,11 @@ def test_a_limit_of_zero_is_read_only_and_a_bad_one_is_named(agent):
     assert agent.refusal("note_write", path="a.md", text="x").endswith("The memory can only be read.")
     set_limit('"many"')
     assert "is not a whole number" in agent.refusal("note_write", path="a.md", text="x")
+
+
+def test_an_entry_is_found_by_the_code_that_it_is_about(project, agent):
+    project.write("cache.py", "def get(key):\n    return key\n")
+    assert "Near ones: cache.py::get" in agent.refusal("remember", type="lesson", title="Copy", about=["cache.py::gte"])
+    agent("remember", type="lesson", title="Copy cached values", about=["cache.py::get"])
+    assert ", about cache.py::get) " in agent("recall", path=[str(project.root / "cache.py")])
+    assert "blank" in agent.refusal("recall")

@@ -1,5 +1,6 @@
 """What entries are about, on real files and real git."""
 
+import json
 import marshal
 
 import pytest
@@ -198,3 +199,11 @@ def test_a_folder_that_was_emptied_keeps_its_entries(shop):
     entry_id = shop.remember("Tools", about="tools")
     shop.git("rm", "-q", "tools/dates.py")
     assert of_file(shop, "tools/dates.py") == [(entry_id, "tools")]
+
+
+def test_the_prompt_hook_labels_an_entry_whose_symbol_is_gone(shop):
+    shop.remember("Invoice timezone offsets need `parse_date`", "Invoice timezone offsets drift without it.")
+    shop.write("shop/dates.py", MAIN)
+    event = {"session_id": "s", "cwd": str(shop.root), "prompt": "Why do invoice timezone offsets drift in parse_date?"}
+    said = shop.run("hook", "prompt", stdin=json.dumps(event)).stdout
+    assert "[unverified; names parse_date, which is no longer in shop/dates.py]" in said
