@@ -48,6 +48,8 @@ def recall(
         Texts, "Files or FILE::Symbol. With no query, gives the entries about them; with one, a boost."
     ] = (),
 ) -> Answer:
+    if not query and not path:
+        raise MemError("The argument `query` is missing.", "Give some words, or a `path`.")
     most = min(limit, MAX_HITS)
     found = memory.recall(
         query, path=path, ranking=ranking, context_scope=context_scope, type=types, scope=scope, limit=most

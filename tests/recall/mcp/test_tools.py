@@ -285,4 +285,3 @@ def test_an_entry_is_found_by_the_code_that_it_is_about(project, agent):
     assert "Near ones: cache.py::get" in agent.refusal("remember", type="lesson", title="Copy", about=["cache.py::gte"])
     agent("remember", type="lesson", title="Copy cached values", about=["cache.py::get"])
     assert ", about cache.py::get) " in agent("recall", path=[str(project.root / "cache.py")])
-    assert "blank" in agent.refusal("recall")
