@@ -1,6 +1,7 @@
 """Result objects as the JSON that `--json` prints."""
 
 import re
+from functools import cache
 from typing import Any
 
 
@@ -13,7 +14,12 @@ def camel_cased(value: Any, *, without: str = "", keep_none: bool = False) -> An
     else:
         return [camel_cased(item) for item in value] if isinstance(value, list | tuple) else value
     return {
-        re.sub(r"_(.)", lambda letter: letter[1].upper(), name): camel_cased(field)
+        _in_camel_case(name): camel_cased(field)
         for name, field in fields.items()
         if name != without and (keep_none or field is not None)
     }
+
+
+@cache
+def _in_camel_case(name: str) -> str:
+    return re.sub(r"_(.)", lambda letter: letter[1].upper(), name)

@@ -53,7 +53,7 @@ def test_it_names_every_export_with_its_fields():
     missing = [name for name in recall.__all__ if f"`{name}`" not in PAGE]
     for name in recall.__all__:
         if dataclasses.is_dataclass(exported := getattr(recall, name)):
-            fields = [field.name for field in dataclasses.fields(exported)]
+            fields = exported.__annotations__  # Those that it inherits are in the row of its parent.
             missing += [f"{name}.{field}" for field in fields if f"`{field}`" not in rows.get(name, "")]
 
     assert missing == []
