@@ -4,13 +4,17 @@ BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 HEAVY_BIN = $(VENV)/transformers/$(notdir $(BIN))
 BENCH_BIN = $(VENV)/bench/$(notdir $(BIN))
 
-.PHONY: demo test test-transformers lint surface bench
+.PHONY: demo test test-clients test-transformers lint surface bench
 
 demo: $(VENV)/core
 	$(BIN)/python fixtures/demo.py
 
 test: $(VENV)/dev $(if $(shell command -v npm),$(VENV)/js/ready)
 	TEST_NODE_MODULES="$(abspath $(VENV))/js/node_modules" $(BIN)/python -m pytest -q -n auto
+
+# Real agent clients against a scripted model. It skips, and says so, where no network namespace can be made.
+test-clients: $(VENV)/dev $(VENV)/clients/ready
+	TEST_CLIENT_MODULES="$(abspath $(VENV))/clients/node_modules" $(BIN)/python -m pytest -q -rs tests/clients
 
 test-transformers: $(VENV)/transformers/ready
 	$(HEAVY_BIN)/python -m pytest -q tests/recall/vectors
@@ -45,6 +49,13 @@ $(VENV)/js/ready: Makefile
 	mkdir -p $(@D)
 	npm install --prefix $(@D) --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error \
 		jest@29.7.0 vitest@3.2.4 vite@6.3.5
+	touch $@
+
+# About 800 MB. These versions run on Node 20 and later.
+$(VENV)/clients/ready: Makefile
+	mkdir -p $(@D)
+	npm install --prefix $(@D) --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error \
+		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
 	touch $@
 
 # An environment of its own, since transformers needs an older tokenizers. So both versions are tested.
