@@ -14,8 +14,8 @@ class Wire(io.TextIOBase):
     """Takes both streams for itself, so that no dependency can print into them and no child can read from them."""
 
     def __init__(self) -> None:
-        self._output = take_standard_output()
         self._input = os.dup(0)
+        self._output = take_standard_output()
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
         self._writing = threading.Lock()
