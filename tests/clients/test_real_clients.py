@@ -45,7 +45,9 @@ def shop(project, monkeypatch):
     for name in FILLERS:
         project.remember(f"{name} is a release name")
     project.commit()
+    # A hook gives up after a few seconds, so on a slow machine it must not be the one to fill the caches.
     project.run("index")
+    project.run("hook", "session-start", stdin=json.dumps({"session_id": "earlier", "cwd": str(project.root)}))
     return project
 
 
