@@ -28,7 +28,11 @@ REFERENCE = REPOSITORY / "docs/commands.md"
 _KEYED_BY_DATA = {"scopeHashes", "guardHashes", "renames", "byType", "byStatus", "leftOut", "terms", "parts", "shownBy"}
 _JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array", dict: "object"}
 # These were released as required and have gained a default since, which breaks no caller.
-_ONCE_REQUIRED = {"python Memory.prove: command, position 2"}
+_ONCE_REQUIRED = {
+    "python Memory.prove: command, position 2",
+    "python Memory.recall: query, position 1",
+    "mcp recall: query",
+}
 _PREAMBLE = """\
 # Commands
 
@@ -162,6 +166,8 @@ def _tools():
             facts = {key: value for key, value in shape.items() if key not in ("description", "enum")}
             needed = "required" if parameter in schema.get("required", ()) else "optional"
             yield f"mcp {name}: {parameter} {needed} {json.dumps(facts, sort_keys=True)}"
+            if f"mcp {name}: {parameter}" in _ONCE_REQUIRED:
+                yield f"mcp {name}: {parameter} required {json.dumps(facts, sort_keys=True)}"
             yield from (f"mcp {name}: {parameter} takes {choice}" for choice in shape.get("enum", ()))
 
 
