@@ -35,14 +35,18 @@ class Trial:
 
     def qualify(self, measure: str) -> None:
         """Raises `LeftOutError` unless the measure counts this commit."""
-        if not self._sources or not any(path.endswith(".py") and is_test_file(path) for path in self._changed):
+        self.qualify_by_its_change(measure)
+        if isinstance(self._start, LeftOutError):
+            raise self._start
+
+    def qualify_by_its_change(self, measure: str) -> None:
+        """The part of `qualify` that runs no test."""
+        if not self.sources or not any(path.endswith(".py") and is_test_file(path) for path in self._changed):
             raise LeftOutError("does not change both source and tests")
-        if len(self._sources) > MAX_SOURCE_FILES:
+        if len(self.sources) > MAX_SOURCE_FILES:
             raise LeftOutError(f"changes more than {MAX_SOURCE_FILES} source files")
         if measure == FIXES and not self._is_fix:
             raise LeftOutError("is not called a fix")
-        if isinstance(self._start, LeftOutError):
-            raise self._start
 
     def follow(self, later: dict[int, str]) -> Fix:
         """`later` has the commit at each distance."""
@@ -68,13 +72,13 @@ class Trial:
         return self._scratch.changed(f"{self._commit}^", self._commit)
 
     @cached_property
-    def _sources(self) -> list[str]:
+    def sources(self) -> list[str]:
         python_files = [path for path in self._changed if path.endswith(".py")]
         return [path for path in python_files if not is_test_file(path) and not _NOT_SOURCE.search(path)]
 
     @cached_property
     def _is_fix(self) -> bool:
-        return is_called_a_fix(self._scratch, self._commit, self._sources)
+        return is_called_a_fix(self._scratch, self._commit, self.sources)
 
     @cached_property
     def _start(self) -> Fix | LeftOutError:
@@ -98,7 +102,7 @@ class Trial:
         fix = Fix(self._commit[:8], subject, scope, guards, proof, self._recheck_undone())
         if self._is_fix and self._in_depth:
             fix.weakened = self._weaken(guards)
-            if any(path.startswith("src/") for path in self._sources):
+            if any(path.startswith("src/") for path in self.sources):
                 with scratch.editable_install() as python:
                     fix.editable_proof = self._prove(python)[0]
         return fix
@@ -158,7 +162,7 @@ class Trial:
         return fix
 
     def _undo(self) -> bool:
-        return self._scratch.undo(self._commit, self._sources)
+        return self._scratch.undo(self._commit, self.sources)
 
     def _recheck_undone(self) -> Undoing:
         before = self._is_eligible()

@@ -7,6 +7,7 @@ from benchmarks.processes import Bench, Cost
 from benchmarks.speed import measures
 from benchmarks.speed.growth import growth
 from benchmarks.speed.review import review
+from benchmarks.speed.tool_hook import tool_hook
 from benchmarks.speed.year import year_of_use
 
 _MEASURES = {
@@ -14,6 +15,7 @@ _MEASURES = {
     "nexus": measures.nexus,
     "hooks": measures.hooks,
     "review": review,
+    "tool-hook": tool_hook,
     "records": year_of_use,
     "hybrid": measures.hybrid,
     "upkeep": measures.upkeep,

@@ -13,13 +13,13 @@ class Run:
         self._names: list[str] = []
         for previous, word in zip(["", *arguments], arguments, strict=False):
             path, _, symbol = word.removesuffix("/...").partition("::")
-            full = os.path.realpath(os.path.join(folder, path))
+            full = os.path.join(folder, path)
             if word.startswith("-") or previous in _OPTIONS_WITH_A_PATH:
                 continue
             if previous in _NAME_OPTIONS:
                 self._names += [] if "not " in word else re.findall(r"\w+", word)
             elif os.path.exists(full):
-                place = os.path.relpath(full, root).replace(os.sep, "/")
+                place = os.path.relpath(os.path.realpath(full), root).replace(os.sep, "/")
                 self._places.append(_dotted("" if place == "." else place, symbol.partition("[")[0]))
             elif "test" in word.lower() and not previous.startswith("--"):  # unittest's module, or cargo's filter.
                 self._names.append(word.replace("::", "."))

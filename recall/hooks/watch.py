@@ -67,7 +67,10 @@ class Watch:
 
     def inside(self, path: str) -> str | None:
         """The project's name for a file, or None if it lies outside."""
-        real, prefix = os.path.realpath(path), os.path.join(self.root, "")
+        try:
+            real, prefix = os.path.realpath(path), os.path.join(self.root, "")
+        except ValueError:  # No file can have such a name.
+            return None
         return real.removeprefix(prefix).replace(os.sep, "/") if real.startswith(prefix) else None
 
     def index_in_background(self) -> None:

@@ -46,7 +46,7 @@ def test_an_entry_is_not_repeated_until_the_conversation_is_compacted(two):
     assert "jitter" in hook(two, "prompt", prompt=PROMPT)
 
 
-def test_at_most_three_entries_fit_with_the_backed_first_and_the_stale_left_out(project):
+def test_at_most_three_entries_fit_with_the_backed_first_and_the_stale_with_a_warning(project):
     ids = [project.remember(f"Webhook retries {n}", "Long words here. " * 60) for n in range(5)]
     for entry, file in ((ids[0], "a.txt"), (ids[3], "b.txt")):
         project.write(file, file)
@@ -57,9 +57,10 @@ def test_at_most_three_entries_fit_with_the_backed_first_and_the_stale_left_out(
     assert len(context) <= 1500
     assert [line.split()[:2] for line in context.split("\n")[2:-1]] == [
         ["[checked]", ids[3]],
+        ["[stale-outcome-source]", ids[0]],
         ["[unverified]", ids[1]],
-        ["[unverified]", ids[2]],
     ]
+    assert "… | Warning: Changed since its proof: a.txt. Next: mem recheck --reaffirm " in context
 
 
 @pytest.mark.parametrize("event", ["prompt", "session-start"])

@@ -1,0 +1,1 @@
+"""Replaying a real history through the tool hook."""
