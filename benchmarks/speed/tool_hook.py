@@ -50,4 +50,6 @@ def tool_hook(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     costs = side_by_side({"pass": lambda _: bench.run(bench.python, "-c", "pass"), **silent, **speaking}, rounds)
     for name in (*silent, *speaking):
         how, target = ("silent", _SILENT) if name in silent else ("speaking", _SPEAKING)
-        yield Row(f"`mem hook tool`, {how} after {name}", costs[name], "`python -c pass`", costs["pass"].seconds, target)
+        yield Row(
+            f"`mem hook tool`, {how} after {name}", costs[name], "`python -c pass`", costs["pass"].seconds, target
+        )
