@@ -48,8 +48,7 @@ def tool_hook(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
         "a failed guard": lambda turn: hook(f"failure {turn}", "Bash", *failure, speaks=True),
     }
     costs = side_by_side({"pass": lambda _: bench.run(bench.python, "-c", "pass"), **silent, **speaking}, rounds)
+    start_up = costs["pass"].seconds
     for name in (*silent, *speaking):
         how, target = ("silent", _SILENT) if name in silent else ("speaking", _SPEAKING)
-        yield Row(
-            f"`mem hook tool`, {how} after {name}", costs[name], "`python -c pass`", costs["pass"].seconds, target
-        )
+        yield Row(f"`mem hook tool`, {how} after {name}", costs[name], "`python -c pass`", start_up, target)
