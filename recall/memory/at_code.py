@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
+from indexer.base.errors import MemError
 from indexer.entries import Entry
 from recall.code.targets import split_target
 from recall.entries.view import View
@@ -120,6 +121,10 @@ class AtCode:
         return git_bytes(self._view.project.root, "cat-file", "blob", f"HEAD:./{path}", timeout=_SECONDS_FOR_GIT)
 
     def _about(self, path: str) -> list[Subject]:
+        try:
+            self._view.project.path(path)
+        except MemError:  # It lies in `.git`, or no file can have this name.
+            return []
         if path not in self._by_file:
             self._by_file[path] = self.subjects.all_of_files([path])
         return self._by_file[path]

@@ -42,7 +42,9 @@ def test_an_entry_is_not_repeated_until_the_conversation_is_compacted(two):
     assert hook(two, "prompt", prompt=PROMPT) == ""
     assert "jitter" in hook(two, "prompt", prompt=PROMPT, session_id="another")
 
-    hook(two, "session-start", source="compact")
+    assert "jitter" in hook(two, "session-start", source="compact")
+    assert hook(two, "prompt", prompt=PROMPT) == ""
+    hook(two, "reset")
     assert "jitter" in hook(two, "prompt", prompt=PROMPT)
 
 
@@ -162,7 +164,7 @@ def test_reading_leaves_a_clean_clone_clean(two):
     two.commit()
     clone = two.clone("clone")
     assert hook(clone, "session-start")
-    assert hook(clone, "prompt", prompt=PROMPT)
+    assert hook(clone, "prompt", prompt=PROMPT, session_id="another")
     clone.run("recall", "jitter", "--ranking", "evidence")
 
     assert clone.git("status", "--porcelain", "--ignored") == ""
