@@ -320,7 +320,8 @@ def test_what_is_written_runs_from_an_awkward_folder(project, tmp_path, client):
     for hook in wanted.hooks:
         [entry] = parsed(project, wanted.hook_file)["hooks"][hook.event]
         command = entry.get("hooks", [entry])[0]["command"]
-        event = {"session_id": "1", "cwd": str(project.root), "hook_event_name": hook.event}
+        # A conversation for each, since the prompt hook repeats nothing that the brief gave.
+        event = {"session_id": hook.event, "cwd": str(project.root), "hook_event_name": hook.event}
         sent = json.dumps(event | {"prompt": "Why do we copy cached values?"})
         done = subprocess.run(command, shell=True, input=sent, capture_output=True, timeout=120, **options)
         assert done.returncode == 0, done.stderr
