@@ -75,6 +75,7 @@ def _entries_and_evidence(shop, mem):
     (shop.root / "observation.json").unlink()
     shop.replace("shop/cache.py", "list(self._values[key])", "[*self._values[key]]")
     shop.replace("shop/keys.py", "{tenant}:", "")
+    mem("review", "--run", "--format", "github")
     mem("recheck", status=1)
     mem("trust", "--list")
     mem("show", new)
