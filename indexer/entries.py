@@ -51,7 +51,9 @@ def content_hash(text: str) -> str:
     return digest(text.strip())
 
 
-def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: bool = False) -> list[Entry]:
+def markdown_entries(
+    file: str, text: str, default_type: str, *, h3_entries: bool = False, shape: str | None = None
+) -> list[Entry]:
     from indexer.markdown import cut, frontmatter_globs
 
     if "<!-- mem:of " in text:
@@ -61,7 +63,7 @@ def markdown_entries(file: str, text: str, default_type: str, *, h3_entries: boo
     entries = []
     taken: set[str] = set()
     title_counts: Counter[str] = Counter()
-    for piece in cut(text, name=file.rpartition("/")[2], h3_entries=h3_entries):
+    for piece in cut(text, name=file.rpartition("/")[2], h3_entries=h3_entries, shape=shape):
         entry_id, *links = piece.marker.split() if piece.marker else [""]
         if entry_id in taken or not _ID.fullmatch(entry_id):
             title_counts[piece.title] += 1

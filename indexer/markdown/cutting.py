@@ -14,16 +14,17 @@ from .marked import lift_marked
 from .outline import Block, Page, Section, outline, take_titles
 
 
-def cut(text: str, *, name: str = "", h3_entries: bool = False) -> list[Cut]:
+def cut(text: str, *, name: str = "", h3_entries: bool = False, shape: str | None = None) -> list[Cut]:
     """Cut decoded Markdown with LF line ends into entries, in file order.
 
     `name` is the file's name. With `h3_entries`, each `###` heading is known to open an entry.
+    `shape` is "document" or "log" where the file's source says which it is.
     """
     front, front_size = split_frontmatter(text)
     front = {key.lower(): value for key, value in front.items() if value and not value.startswith("{{")}
     lines = [""] * front_size + text.split("\n")[front_size:]
     marked, page = lift_marked(Page(lines, scan(lines, front_size), list(range(1, len(lines) + 1))))
-    found = _Cutter(page, h3_entries).cut_file(front, name)
+    found = _Cutter(page, h3_entries).cut_file(front, name, shape)
     # An entry that is all frontmatter ends where the frontmatter does.
     if found and found[0].end_line < front_size:
         found[0] = found[0]._replace(end_line=front_size)
@@ -39,12 +40,13 @@ class _Cutter:
         self.h3_entries = h3_entries
         self.found: list[Cut] = []
 
-    def cut_file(self, front: dict[str, str], name: str) -> list[Cut]:
+    def cut_file(self, front: dict[str, str], name: str, shape: str | None) -> list[Cut]:
         root = outline(self.page)
         titles = take_titles(self.page, root)
         title = titles[0].title if titles else ""
         blocks = [block for section in (root, *titles) for block in self.content.of(section)]
-        if not self._is_one_entry(root, blocks, title, front, name):
+        is_document = shape == "document" and bool(titles or blocks or root.children)
+        if not (is_document if shape else self._is_one_entry(root, blocks, title, front, name)):
             place = Place("", entries.file_date(front, name) or find_date(title))
             for section in (root, *titles):
                 self._cut_loose(self.content.of(section), place, keep_intro=not (self.h3_entries and titles))

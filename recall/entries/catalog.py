@@ -52,13 +52,13 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
     return [*_with_rooms(project, files.values(), warnings), *journal]
 
 
-def read_markdown(label: str, text: str, warnings: list[str]) -> list[Entry]:
+def read_markdown(label: str, text: str, warnings: list[str], shape: str | None = None) -> list[Entry]:
     folder, _, name = label.lower().rpartition("/")
     if name == UPKEEP_FILE and "<!-- mem:id " in text:
         return markdown_entries(label, text, UPKEEP, h3_entries=True)
     tail = f"{folder.rpartition('/')[2]}/{name}"
     default_type = next((kind for sign, kind in _TYPE_BY_NAME if sign in tail), "note")
-    return markdown_entries(label, text, default_type, h3_entries=name in FILE_BY_TYPE.values())
+    return markdown_entries(label, text, default_type, h3_entries=name in FILE_BY_TYPE.values(), shape=shape)
 
 
 def _with_rooms(project: Project, files: Iterable[SourceFile], warnings: list[str]) -> list[SourceFile]:
