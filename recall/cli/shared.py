@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from recall.memory.values import Brief, Outcome
     from recall.search.results import Failing, Withheld
 
-_STATUS_STYLES = {Status.ACCEPTED_CURRENT: "green", Status.UNVERIFIED: "dim"}
+_STATUS_STYLES = {Status.ACCEPTED_CURRENT: "green", Status.UNVERIFIED: "dim", Status.ELSEWHERE: "dim"}
 
 
 def brief_reply(brief: "Brief") -> Reply:

@@ -87,8 +87,8 @@ class Ledger:
 
     def links(self, supersedes: Sequence[str], contradicts: Sequence[str]) -> dict[str, list[str]]:
         """These two fields of a new receipt, from what the user typed."""
-        superseded = {self.receipt(reference).id for reference in supersedes}
-        contradicted = {self.receipt(reference).id for reference in contradicts}
+        superseded = {receipt.id for reference in supersedes for receipt in self.named(reference)}
+        contradicted = {receipt.id for reference in contradicts for receipt in self.named(reference)}
         if both := superseded & contradicted:
             raise MemError(f"The receipt {min(both)[:8]} cannot be both superseded and contradicted.", "Choose one.")
         return {"supersedes": sorted(superseded), "contradicts": sorted(contradicted)}

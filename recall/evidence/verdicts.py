@@ -16,6 +16,7 @@ class Status(StrEnum):
 
     ACCEPTED_CURRENT = "accepted-current"
     UNVERIFIED = "unverified"
+    ELSEWHERE = "not checked here"  # Another project's entry. Its `evidence.status` is `unverified`.
 
 
 class Reason(StrEnum):

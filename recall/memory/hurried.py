@@ -13,6 +13,7 @@ from indexer.base.storage import is_settled, write_atomic
 from indexer.lexical.index import is_little_work
 from indexer.passages import split_passages
 from indexer.scoring import Scored
+from recall.brain.entries import GLOBAL, global_view
 from recall.brain.location import pause_notices
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, open_view
@@ -87,13 +88,14 @@ class HurriedMemory(Memory):
 
     def relevant_to(self, prompt: str) -> list[Advice]:
         """The few entries that pass the gate, best first by evidence. Those whose code has changed bear a warning."""
-        from recall.search.gate import Gate
-
         view = self._view()
-        gate = Gate(view.corpus, prompt)
-        passing = [scored for scored in gate.hits()[:CONSIDERED] if gate.passes(scored)]
         with self._indexing_if_busy():
-            return _best_by_evidence(view, passing) if passing else []
+            own = _best_by_evidence(view, passing) if (passing := _passing(view, prompt)) else []
+        brain = global_view(view)
+        # A promoted entry has a copy in the brain, which need not be said twice.
+        said = {advice.title for advice in own}
+        others = _global_advice(brain, _passing(brain, prompt)) if brain else []
+        return [*own, *(advice for advice in others if advice.title not in said)][:MAX_ENTRIES]
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         try:
@@ -134,6 +136,19 @@ class HurriedMemory(Memory):
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
+
+
+def _passing(view: View, prompt: str) -> list[Scored]:
+    from recall.search.gate import Gate
+
+    gate = Gate(view.corpus, prompt)
+    return [scored for scored in gate.hits()[:CONSIDERED] if gate.passes(scored)]
+
+
+def _global_advice(brain: View, passing: list[Scored]) -> list[Advice]:
+    """The paths that a global entry names are no paths of this project."""
+    found = _best_by_evidence(brain, passing) if passing else []
+    return [advice._replace(label=f"{advice.label}; {GLOBAL}", removed_code=[]) for advice in found]
 
 
 def _best_by_evidence(view: View, passing: list[Scored]) -> list[Advice]:

@@ -63,12 +63,14 @@ class Proving(Writing):
         """As `prove`, but it returns the whole receipt, and can link it to others."""
         from recall.code.checkout import Checkout
         from recall.code.symbols.unread import unread_warnings
+        from recall.evidence.ledger import Ledger
+        from recall.evidence.naming import entry_named
         from recall.memory.values import Recorded
         from recall.proving.planning import NO_GUARD
         from recall.proving.receipts import prove
 
         view = self._view()
-        found = view.entry(arguments.text("entry", entry))
+        found = entry_named(view, Ledger(view), arguments.text("entry", entry))
         task = self._task(f"prove-{found.id}", "local", command, check, scope, guards, since, timeout, commit)
         receipt = prove(
             view,

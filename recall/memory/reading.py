@@ -55,18 +55,19 @@ class Reading(MemoryBase):
 
         return tuple(meant_target(self._project, target, "path") for target in typed)
 
-    def entries(self, *, type: arguments.OneOrMore = None) -> "Listing[EntryDetails]":
+    def entries(self, *, type: arguments.OneOrMore = None, from_brain: bool = False) -> "Listing[EntryDetails]":
         """Every entry with its evidence, in the order of the files. Journal events come only if `type` names them."""
+        from recall.brain.entries import brain_view
         from recall.search.details import describe_entries
 
         types = arguments.comma_separated("type", type)
-        view = self._view()
+        view = brain_view(self._project) if from_brain else self._view()
         rows, warnings = describe_entries(view, view.entries(types))
         return Listing(rows, warnings + ([] if rows else view.absent_types(types)))
 
     def show(self, entry: str, *, scope: str = "project", diff: bool = False) -> "ShownEntry":
         """The entry with this id, id prefix, heading or receipt. `diff` adds what has changed since its proofs."""
-        from recall.memory.showing import show
+        from recall.memory.showing import show, show_from
         from recall.search.request import check_scope
 
         reference = arguments.text("entry", entry)
@@ -75,7 +76,7 @@ class Reading(MemoryBase):
         if scope == "portfolio" and not view.corpus.with_id_prefix(reference):
             from recall.search.portfolio import Portfolio
 
-            view = Portfolio(view).view
+            return show_from(Portfolio(view), reference, diff=diff)
         return show(view, reference, diff=diff)
 
     def index(

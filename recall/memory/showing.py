@@ -7,13 +7,15 @@ from indexer.base.errors import MemError
 from indexer.entries import Entry
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
-from recall.evidence.verdicts import Reason, Receipt, split_reason
+from recall.evidence.naming import entry_named
+from recall.evidence.verdicts import Reason, Receipt, Status, split_reason
 from recall.project.wording import list_some
 from recall.search.about import Subjects
 from recall.search.details import EntryDetails, describe_entries
 
 if TYPE_CHECKING:
     from recall.proving.difference import Difference
+    from recall.search.portfolio import Portfolio
 
 
 @dataclass
@@ -67,25 +69,20 @@ def show(view: View, reference: str, *, diff: bool) -> ShownEntry:
     return shown
 
 
+def show_from(portfolio: "Portfolio", reference: str, *, diff: bool) -> ShownEntry:
+    shown = show(portfolio.view, reference, diff=diff)
+    if shown.standing is Status.UNVERIFIED and portfolio.is_of_another_project(shown.source_file):
+        shown.standing = Status.ELSEWHERE
+    return shown
+
+
 def _named(view: View, ledger: Ledger, reference: str) -> tuple[Entry, list[Receipt]]:
     """The entry, and the receipts to compare: the one named, or else the entry's, but for those that were replaced."""
-    try:
-        entry = view.entry(reference)
-    except MemError:
-        prefix = reference.strip().lower()
-        is_receipt = prefix and any(receipt_id.startswith(prefix) for receipt_id in ledger.receipts)
-        if not is_receipt or view.corpus.with_id_prefix(prefix):
-            raise
-    else:
-        receipts = ledger.receipts_of(entry)
-        return entry, [r for r in receipts if ledger.verdict(r).reason is not Reason.SUPERSEDED] or receipts
-    receipt = ledger.receipt(reference)
-    if proved := ledger.entry_of(receipt):
-        return proved, [receipt]
-    raise MemError(
-        f"The entry of the receipt {receipt.id[:8]}, {receipt.heading!r}, is no longer in {receipt.file}.",
-        "Restore it from git, or see the receipt with: mem outcomes",
-    )
+    entry, prefix = entry_named(view, ledger, reference), reference.strip().lower()
+    receipts = ledger.receipts_of(entry)
+    if not entry.id.startswith(prefix) and (named := [r for r in receipts if r.id.startswith(prefix)]):
+        return entry, named
+    return entry, [r for r in receipts if ledger.verdict(r).reason is not Reason.SUPERSEDED] or receipts
 
 
 def _described(ledger: Ledger, receipt: Receipt) -> ShownReceipt:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from recall.project.budget import Briefing
     from recall.upkeep.consolidate import Applied
     from recall.upkeep.health import Health
+    from recall.upkeep.open_handoffs import Handoff
 
 
 class Upkeep(MemoryBase):
@@ -49,6 +50,20 @@ class Upkeep(MemoryBase):
             arguments.texts("next_steps", next_steps),
         )
         return HandedOff(id=Path(path).stem, source_file=path, changed_files=changed)
+
+    def handoffs(self) -> "list[Handoff]":
+        """The latest handoff on each topic that has not been closed, newest first."""
+        from recall.upkeep.open_handoffs import open_handoffs
+
+        return open_handoffs(self._view())
+
+    def close_handoff(self, topic: str) -> "HandedOff":
+        """Take a topic out of the brief, by writing a last handoff on it."""
+        from recall.memory.values import HandedOff
+        from recall.upkeep.handoff import close_handoff
+
+        path = close_handoff(self._view(), arguments.text("topic", topic))
+        return HandedOff(id=Path(path).stem, source_file=path, changed_files=[])
 
     def health(self, *, html: arguments.Path | None = None) -> "Health":
         """What needs attention, with remedies. With `html`, it also writes a page to that file."""

@@ -12,6 +12,7 @@ from recall.evidence.advice import UNDONE
 from recall.evidence.grades import Grade
 from recall.evidence.kinds import Kind, RunStatus
 from recall.evidence.ledger import Ledger
+from recall.evidence.naming import receipts_named
 from recall.evidence.rechecks import NewStep
 from recall.project.root import MEMORY
 from recall.project.wording import list_some
@@ -31,6 +32,7 @@ class Recheck:
     def __init__(
         self, view: View, announce: Announce, *, reaffirmed_by: str | None = None, timeout: float | None = None
     ) -> None:
+        self._view = view
         self._project = view.project
         self.ledger = Ledger(view)
         self._announce = announce
@@ -75,7 +77,9 @@ class Recheck:
         return rows
 
     def _plan(self, references: Sequence[str], everything: bool) -> tuple[list[Job], list[Rechecked]]:
-        named = dict.fromkeys(receipt for reference in references for receipt in self.ledger.named(reference))
+        named = dict.fromkeys(
+            receipt for reference in references for receipt in receipts_named(self._view, self.ledger, reference)
+        )
         receipts = list(named or self.ledger.receipts.values())
         planned = [
             plan(self.ledger, receipt, verdict, named=bool(named), everything=everything, timeout=self._timeout)

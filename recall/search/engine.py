@@ -15,7 +15,7 @@ from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence import has_receipts
 from recall.evidence.grades import MAX_BOOST
-from recall.evidence.verdicts import Reason
+from recall.evidence.verdicts import Reason, Status
 from recall.project.wording import list_some
 from recall.search.choice import default_search
 from recall.search.hits import failing_warnings, label, to_hit, to_withheld
@@ -215,6 +215,8 @@ class _Search:
                 hit.explain["path"] = self._path_boost(scored.entry)
         if self._portfolio:
             hit.project = view.project.root.name if view is self._view else self._portfolio.owner(scored.entry)
+            if self._portfolio.is_of_another_project(scored.entry.file):
+                hit.standing = Status.ELSEWHERE
         return hit
 
     def _note_removed_code(self, hits: list[Hit]) -> None:

@@ -8,9 +8,9 @@ from indexer.base.errors import MemError
 from indexer.entries import Entry, digest, short_id
 from indexer.secrets import mask
 from indexer.sources import SourceFile, find_files
+from recall.brain.entries import brain_files
 from recall.brain.location import brain_folder, ignored_link_warnings
 from recall.brain.notes import Notes
-from recall.brain.store import brain_files
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, view_of_files
 from recall.project.root import BMAD_MEMORY, MEMORY, Project, is_absolute
@@ -29,6 +29,7 @@ class Portfolio:
             raise MemError(f"There is no portfolio folder {folder}.", "Name the folder that holds `memory/`.")
         self._warnings = ignored_link_warnings(project)
         self._owners: dict[str, str] = {}
+        self._of_projects: set[str] = set()
         self._files: list[SourceFile] = []
         self._paths = {file.path for file in own.files}
         self._add(BRAIN if folder is None else brain.name, brain_files(brain, self._warnings, any_name=folder is None))
@@ -44,13 +45,19 @@ class Portfolio:
         """The name of the project that the entry belongs to or describes, or `global`, or `notes`."""
         return self._owners[entry.file] or entry.title
 
+    def is_of_another_project(self, file: str) -> bool:
+        """Its evidence lies in that project's checkout, and is not judged from here."""
+        return file in self._of_projects
+
     def _add_project(self, card: Card) -> None:
         if not any(os.path.isdir(f"{card.path}/{folder}") for folder in (MEMORY, BMAD_MEMORY)):
             return
         other, warnings = Project(card.path), list[str]()
         files = memory_files(other, warnings)
         root = other.root.as_posix()
-        self._add(card.name, (f if is_absolute(f.label) else f._replace(label=f"{root}/{f.label}") for f in files))
+        files = [f if is_absolute(f.label) else f._replace(label=f"{root}/{f.label}") for f in files]
+        self._add(card.name, files)
+        self._of_projects.update(file.label for file in files)
         self._warnings += [f"In {card.name}: {warning}" for warning in warnings]
 
     def _add(self, owner: str, files: Iterable[SourceFile]) -> None:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from indexer.base.errors import MemError
@@ -11,26 +12,31 @@ from indexer.base.text import clip, one_line
 from indexer.entries import Entry
 from indexer.scoring import Query
 from indexer.secrets import mask
+from recall.brain.entries import GLOBAL, global_view
 from recall.brain.identity import read_preferences
 from recall.brain.notes import Notes
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.lines import flattened, without_labels
 from recall.entries.view import View
 from recall.evidence.advice import caution_of, is_cautioned
-from recall.evidence.ledger import Ledger, Standing
-from recall.project.budget import Briefing, Part, fit
+from recall.evidence.ledger import Ledger, Standing, standing_without_receipts
+from recall.project.budget import DEFAULT_BUDGET, Briefing, Part, fit
 from recall.project.git import Question
 from recall.project.root import MEMORY
 from recall.project.wording import counted
 from recall.project.worktree import ChangedFiles
-from recall.upkeep.handoff import last_handoff
+from recall.upkeep.open_handoffs import Handoff, open_handoffs
+from recall.upkeep.staleness import count_stale
 
 _NO_SUBJECT = frozenset({"src", "lib", "app", "test", "tests", "docs", "index", "main", "__init__"})
-_LABELLED = ("relevant", "withheld", "entries")
+_LABELLED = ("relevant", "withheld", "entries", "global")
 _COMMITS = 5
 _FILES_SEARCHED = 40
 _RELEVANT = 20
 _LATEST_A_FILE = 2
+_LATEST_GLOBAL = 3
+_SHORTEST_LINE = 40
+_NO_ADVICE = ("event", "session", "context", "upkeep")
 
 
 def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = True) -> tuple[Briefing, list[str]]:
@@ -43,18 +49,24 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
     changed = changes.paths()
     commits = (log.text() or "").splitlines()
     relevant = _judged(ledger, _bearing_on(view, ledger, changed))
-    latest = _judged(ledger, [entry for entry in _latest(view) if entry not in dict(relevant)])
+    # The usual brief stays short. All that a larger budget adds goes to more entries.
+    more = max(budget - DEFAULT_BUDGET, 0) // _SHORTEST_LINE
+    listed = dict.fromkeys([*_latest(view), *_newest(view, more)])
+    latest = _judged(ledger, [entry for entry in listed if entry not in dict(relevant)])
     shown = [pair for pair in sorted(relevant, key=lambda pair: not pair[1].eligible) if not pair[1].withheld]
     withheld = [pair for pair in relevant + latest if is_cautioned(pair[1])]
     latest = [pair for pair in latest if not pair[1].withheld]
-    unlisted = view.corpus.size - len(shown) - len(withheld) - len(latest)
-    handoff = last_handoff(view)
+    unlisted = 0 if more >= view.corpus.size else view.corpus.size - len(shown) - len(withheld) - len(latest)
+    handoffs = open_handoffs(view)
+    stale = count_stale(view, ledger, commits[0] if commits else "", changed)
     preferences, identity_warnings = read_preferences(project) if with_preferences else ([], [])
     parts = [
         Part("preferences", "Preferences", preferences),
         Part("context", "Context", _context(view)),
-        Part("questions", "Open questions from the last handoff", handoff.questions if handoff else []),
-        Part("steps", "Next steps from the last handoff", handoff.next_steps if handoff else []),
+        Part("handoffs", "Open handoffs", [_handoff_line(handoff) for handoff in handoffs]),
+        Part("questions", "Open questions", _by_topic({h.topic: h.questions for h in handoffs})),
+        Part("steps", "Next steps", _by_topic({h.topic: h.next_steps for h in handoffs})),
+        Part("evidence", "Evidence", [_stale_line(stale)] if stale else [], rank=0),
         Part("commits", "Recent commits", [mask(commit) for commit in commits], rank=2),
         Part(
             "relevant",
@@ -64,6 +76,7 @@ def brief(view: View, budget: int, notes: Notes, *, with_preferences: bool = Tru
         ),
         Part("withheld", "Changed since their proof", [_warning_line(e, s) for e, s in withheld], rank=0),
         Part("entries", "Latest entries", [_entry_line(e, s) for e, s in latest], unlisted, rank=3),
+        Part("global", "From your global memory", _global_lines(view, more) if with_preferences else [], rank=3),
         notes.briefing_part(),
     ]
     parts = [part if part.name in _LABELLED else _unlabelled(part) for part in parts]
@@ -78,6 +91,41 @@ def _entry_line(entry: Entry, standing: Standing) -> str:
 def _warning_line(entry: Entry, standing: Standing) -> str:
     """A long line loses its end, so the text is cut short to leave room for the warning."""
     return f"{clip(_entry_line(entry, standing), 220)} | {caution_of(standing)}"
+
+
+def _handoff_line(handoff: Handoff) -> str:
+    return f"{handoff.topic} ({handoff.date})" + (f": {handoff.summary}" if handoff.summary else "")
+
+
+def _by_topic(items: dict[str, list[str]]) -> list[str]:
+    """Topics take turns, so that a long list pushes no other out."""
+    if len(items) == 1:
+        return next(iter(items.values()))
+    named = [[f"{topic}: {item}" for item in listed] for topic, listed in items.items()]
+    return [item for turn in zip_longest(*named) for item in turn if item]
+
+
+def _stale_line(count: int) -> str:
+    return f"{counted(count, 'proved entry is', 'proved entries are')} stale or failing. Run: mem recheck"
+
+
+def _global_lines(view: View, more: int) -> list[str]:
+    brain = global_view(view)
+    if brain is None:
+        return []
+    judged = [(entry, standing_without_receipts(brain, entry)) for entry in _newest(brain, _LATEST_GLOBAL + more)]
+    return [
+        f"[{standing.label}; {GLOBAL}] {entry.id} {flattened(entry.title, entry.text)}"
+        for entry, standing in judged
+        if not standing.withheld
+    ]
+
+
+def _newest(view: View, limit: int) -> list[Entry]:
+    """Of any file."""
+    entries = [entry for file in (view.files if limit else ()) for entry in view.corpus.last_in(file.label, limit)]
+    advice = [entry for entry in entries if entry.type not in _NO_ADVICE]
+    return sorted(advice, key=lambda entry: (entry.date, entry.line), reverse=True)[:limit]
 
 
 def _unlabelled(part: Part) -> Part:
@@ -98,7 +146,7 @@ def _bearing_on(view: View, ledger: Ledger, changed: Sequence[str]) -> list[Entr
     by_name = Query(" ".join(names), [view.corpus]).search(view.corpus, _RELEVANT)
     naming = [scored.entry for scored in by_name if any(name in scored.entry.text for name in names)]
     entries = dict.fromkeys([*proved, *naming, *found[:_RELEVANT]])
-    return [entry for entry in entries if entry.type not in ("event", "session", "context", "upkeep")]
+    return [entry for entry in entries if entry.type not in _NO_ADVICE]
 
 
 def _latest(view: View) -> list[Entry]:

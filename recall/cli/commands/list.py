@@ -1,7 +1,10 @@
+from typing import Annotated
+
 from indexer.base.text import clip, one_line
 from recall.cli.frame import App
 from recall.cli.parameters import (
     Types,
+    flag,
 )
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.session import Session
@@ -11,8 +14,13 @@ app = App()
 
 
 @app.command("mem list --type lesson")
-def run(session: Session, *, type: Types) -> Reply:
-    rows = session.memory.entries(type=type)
+def run(
+    session: Session,
+    *,
+    type: Types,
+    from_brain: Annotated[bool, flag("--global", "list the brain's entries instead")] = False,
+) -> Reply:
+    rows = session.memory.entries(type=type, from_brain=from_brain)
     lines: list[Line] = []
     for position, row in enumerate(rows):
         if position == 0 or row.source_file != rows[position - 1].source_file:
