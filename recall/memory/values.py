@@ -23,6 +23,7 @@ class Initialised:
     brain: str
     brain_created: bool
     guidance: list[str]  # The files that it was added to, or updated in.
+    has_guidance: bool
     outdated_guidance: list[str]  # The files that still hold the guidance of 1.0.
     check: list[str] | None  # The command that suits the stack, unless the settings named a check already.
     check_added: bool

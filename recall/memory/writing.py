@@ -23,7 +23,7 @@ class Writing(MemoryBase):
         from recall.entries.initialise import find_other_memory, initialise
         from recall.memory.values import Initialised
         from recall.proving.suggestion import adopt_check, suggested_check
-        from recall.upkeep.guidance import Guided, add_guidance, outdated_guidance
+        from recall.upkeep.guidance import Guided, add_guidance, has_guidance, outdated_guidance
 
         project, chosen_brain = self._project, arguments.optional_path("brain", brain)
         created = initialise(project)
@@ -41,6 +41,7 @@ class Writing(MemoryBase):
             brain=str(linked.folder),
             brain_created=linked.created,
             guidance=guided.changed,
+            has_guidance=has_guidance(project),
             outdated_guidance=outdated_guidance(project),
             check=check,
             check_added=add_check and bool(check),

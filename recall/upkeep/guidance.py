@@ -81,10 +81,18 @@ def add_guidance(project: Project) -> Guided:
 
 def outdated_guidance(project: Project) -> list[str]:
     """The files that still tell agents to pass over an entry whose code has changed."""
+    return _files_with(project, _OLD_MARK)
+
+
+def has_guidance(project: Project) -> bool:
+    return bool(_files_with(project, _MARK))
+
+
+def _files_with(project: Project, mark: str) -> list[str]:
     names = []
     for name in _FILES:
         with suppress(MemError):  # What cannot be read holds no guidance of ours.
-            if _OLD_MARK in read_text(project.path(name)):
+            if mark in read_text(project.path(name)):
                 names.append(name)
     return names
 

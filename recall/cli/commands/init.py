@@ -44,7 +44,7 @@ def run(
     if done.outdated_guidance and not guidance:
         lines += ["", f"The guidance in {', '.join(done.outdated_guidance)} is that of mem 1.0. To update it:"]
         lines.append(["  ", ("mem init --guidance", "cyan")])
-    elif not guidance:
+    elif not (guidance or done.has_guidance):
         lines += ["", "To tell agents how to use the memory:", ["  ", ("mem init --guidance", "cyan")]]
     lines += ["", ["Next: ", ('mem remember lesson "What you learned"', "cyan")]]
     return Reply(camel_cased(done, without="brain_created"), lines, done.warnings)
