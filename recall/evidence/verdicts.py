@@ -29,6 +29,7 @@ class Reason(StrEnum):
     UNAVAILABLE = "unavailable-or-ineligible-source"
     OUTSIDE_SCOPE = "outside-query-scope"
     SUPERSEDED = "superseded"
+    RETIRED = "retired"
 
 
 class Receipt(NamedTuple):
