@@ -106,6 +106,8 @@ def _analyse_word(word: str) -> Iterator[str]:
         for match in _ASCII_WORD.finditer(word):
             yield from _word_terms(*match.groups(""))
         return
+    if word == "—":  # Every dated title has one, and the patterns below are slow to compile.
+        return
     for position, run in enumerate(re.split(_UNSPACED, unicodedata.normalize("NFKC", word))):
         if position % 2:  # No spaces mark these words, so characters and their pairs stand in.
             yield from run

@@ -8,16 +8,17 @@ from indexer.entries import Entry
 # How the index files a mention: a path under its last part, a symbol under its last word, and a glob whole.
 PATH, SYMBOL, GLOB = "p:", "s:", "g:"
 
-_ABOUT = re.compile(r"(?im)^[ \t>]*+(?:[-*+] ++)?(?:\*\*)?about(?:\*\*)?:(?:\*\*)?[ \t]*+(.+)")
-_LISTED = re.compile(r"(?:\{[^{}]*+\}|[^,])++")  # A comma between braces belongs to its glob.
-_PATH = re.compile(r"([\w.@+-]++(?:[/\\][\w.@+-]++)*+)((?:::[\w$]++(?:\.[\w$]++)*+)*+)", re.ASCII)
+# These are compiled on first use, since most runs need few of them.
+_ABOUT = r"(?im)^[ \t>]*+(?:[-*+] ++)?(?:\*\*)?about(?:\*\*)?:(?:\*\*)?[ \t]*+(.+)"
+_LISTED = r"(?:\{[^{}]*+\}|[^,])++"  # A comma between braces belongs to its glob.
+_PATH = r"(?a)([\w.@+-]++(?:[/\\][\w.@+-]++)*+)((?:::[\w$]++(?:\.[\w$]++)*+)*+)"
 _SEPARATOR = re.compile(r"[./\\]\S")  # Most text has none, and this search is far quicker than the next.
-_WITH_SEPARATOR = re.compile(r"(?<!\S)[^\s./\\]*+[./\\]\S++")
-_FILE_NAME = re.compile(r"(?a)(?:\w\w\.[A-Za-z]|\w\.[A-Za-z]\w)\w{0,9}$")
-_CODE = re.compile(r"`([^`\n]{2,200}+)`")
-_SYMBOL = re.compile(r"[@.]?((?!\d)[\w$]++(?:(?:\.|::|#)[\w$]++)*+)(?:\(.*\))?")
-_ODD_PATH = re.compile(r"[\w.-]++/|\.\w[\w.-]++|[A-Z][a-z]+file")  # In prose, these would be ordinary words.
-_WILDCARD = re.compile(r"[*?]|\{.*,.*\}")
+_WITH_SEPARATOR = r"(?<!\S)[^\s./\\]*+[./\\]\S++"
+_FILE_NAME = r"(?a)(?:\w\w\.[A-Za-z]|\w\.[A-Za-z]\w)\w{0,9}$"
+_CODE = r"`([^`\n]{2,200}+)`"
+_SYMBOL = r"[@.]?((?!\d)[\w$]++(?:(?:\.|::|#)[\w$]++)*+)(?:\(.*\))?"
+_ODD_PATH = r"[\w.-]++/|\.\w[\w.-]++|[A-Z][a-z]+file"  # In prose, these would be ordinary words.
+_WILDCARD = r"[*?]|\{.*,.*\}"
 
 
 class Mentions(NamedTuple):
@@ -31,10 +32,12 @@ def mentions(entry: Entry) -> Mentions:
     text = entry.text
     listed = declared_targets(entry)
     if listed:
-        text = _ABOUT.sub("", text)
-    spans = _CODE.findall(text) if "`" in text else []
-    odd_paths = [span.rstrip("/") for span in spans if _ODD_PATH.fullmatch(span)]
-    symbols = [found[1].replace("::", ".").replace("#", ".") for span in spans if (found := _SYMBOL.fullmatch(span))]
+        text = re.sub(_ABOUT, "", text)
+    spans = re.findall(_CODE, text) if "`" in text else []
+    odd_paths = [span.rstrip("/") for span in spans if re.fullmatch(_ODD_PATH, span)]
+    symbols = [
+        found[1].replace("::", ".").replace("#", ".") for span in spans if (found := re.fullmatch(_SYMBOL, span))
+    ]
     return Mentions(
         declared=[target for target in listed if not is_glob(target)],
         globs=[target for target in listed if is_glob(target)],
@@ -47,26 +50,26 @@ def declared_targets(entry: Entry) -> list[str]:
     """What the `About` field and the frontmatter list, as it was written."""
     lists = [entry.applies_to] if entry.applies_to else []
     if "bout:" in entry.text or "bout**:" in entry.text:
-        lists += _ABOUT.findall(entry.text)
+        lists += re.findall(_ABOUT, entry.text)
     items = (item.strip("\"'`").replace("\\", "/") for listed in lists for item in split_list(listed))
     return list(dict.fromkeys(filter(None, (item.removeprefix("./").strip("/") for item in items))))
 
 
 def split_list(listed: str) -> list[str]:
-    return [item.strip() for item in _LISTED.findall(listed) if item.strip()]
+    return [item.strip() for item in re.findall(_LISTED, listed) if item.strip()]
 
 
 def is_glob(target: str) -> bool:
-    return bool(_WILDCARD.search(target.partition("::")[0]))
+    return bool(re.search(_WILDCARD, target.partition("::")[0]))
 
 
 def named_targets(text: str) -> list[str]:
     """The words that look like paths, each with its `::Symbol` if it has one."""
-    likely = [word.partition("://")[0] for word in _WITH_SEPARATOR.findall(text)] if _SEPARATOR.search(text) else []
+    likely = [word.partition("://")[0] for word in re.findall(_WITH_SEPARATOR, text)] if _SEPARATOR.search(text) else []
     targets = []
-    for word, symbol in _PATH.findall(" ".join(likely)):
+    for word, symbol in re.findall(_PATH, " ".join(likely)):
         path = word.replace("\\", "/").rstrip(".")
-        if ("/" in path or _FILE_NAME.search(path)) and (path := re.sub(r"^(\.\.?/)+", "", path)):
+        if ("/" in path or re.search(_FILE_NAME, path)) and (path := re.sub(r"^(\.\.?/)+", "", path)):
             targets.append(path + symbol)
     return list(dict.fromkeys(targets))
 

@@ -16,8 +16,6 @@ def review(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     git = ("git", "-C", subject.root, "-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
     for words in (["init", "-q"], ["add", "src", "tests", "pytest.ini", ".agents"], ["commit", "-qm", "Start"]):
         bench.run(*git, *words)
-    for file in (subject.root / "src").glob("*.py"):
-        file.write_text(file.read_text().replace("return ", "return -", 1))
 
     def reviewed(_: int) -> Cost:
         cost = subject.mem("review", "--json")
@@ -25,6 +23,14 @@ def review(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
             raise SystemExit(f"The review is wrong: {cost.output[:1000]}")
         return cost
 
-    costs = side_by_side({"pass": lambda _: bench.run(bench.python, "-c", "pass"), "review": reviewed}, rounds)
-    measure = f"`mem review` of {_FILES} files, {entries // 10:,} entries, 1,000 receipts"
-    yield Row(measure, costs["review"], "`python -c pass`", costs["pass"].seconds, 25)
+    def after_new_change(turn: int) -> Cost:
+        for file, text in committed.items():
+            file.write_text(text.replace("return ", f"return {turn + 1} + ", 1))
+        return reviewed(turn)
+
+    committed = {file: file.read_text() for file in (subject.root / "src").glob("*.py")}
+    reviews = {"First": after_new_change, "Repeated": reviewed}
+    costs = side_by_side({"pass": lambda _: bench.run(bench.python, "-c", "pass"), **reviews}, rounds)
+    for name in reviews:
+        measure = f"{name} `mem review` of {_FILES} files, {entries // 10:,} entries, 1,000 receipts"
+        yield Row(measure, costs[name], "`python -c pass`", costs["pass"].seconds, 25)

@@ -225,7 +225,7 @@ def make_folder(folder: Path, *, private: bool = False) -> None:
     _sync_folder(folder.parent)
 
 
-def load_cached(path: Path, version: object) -> Any:
+def load_cached(path: str | Path, version: object) -> Any:
     """What `save_cached` stored, or None if that is missing, damaged or of another version."""
     try:
         data = read_bytes(path, sys.maxsize)

@@ -14,15 +14,13 @@ _CACHE_VERSION = 1
 _KEPT_FOR_A_NAME = 8
 _LOG = ("log", f"-n{MAX_COMMITS}", "--format=%x00", "-p", "-U0", "-M", "--full-index", "--relative", "--no-color")
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-prefix")
-_HEADING = re.compile(r"(?m)^index (\w+)\.\..*\n--- (.*?)\t?\n\+\+\+ (.*?)\t?$")
-_DEFINITION = re.compile(
-    r"""(?mx)^([-+])(?:
+_HEADING = r"(?m)^index (\w+)\.\..*\n--- (.*?)\t?\n\+\+\+ (.*?)\t?$"
+_DEFINITION = r"""(?mx)^([-+])(?:
         [^\n(=]{0,80}?\b(?:def|class|func|fn|function\*?|struct|enum|trait|interface|record|type|const|let|var|mod)
             [ ]++(?:\([^()\n]*+\)[ ]*+)?([\w$]++)
         | (?:[ ]{4}|\t)?([\w$]++)[ ]*+(?::[^=\n]*+)?=(?!=)
         | [^\n(=]{0,120}?(?<![\w$.])([\w$]++)\([^\n]*[{(,]$
     )"""
-)
 
 # The file, its blob before the commit, and the files in which the same commit defined the name.
 Loss = tuple[str, str, tuple[str, ...]]
@@ -58,10 +56,10 @@ def _losses_in(commit: str) -> Iterator[tuple[str, Loss]]:
     lost: list[tuple[str, str, str]] = []
     gained: dict[str, list[str]] = {}
     for diff in commit.split("\ndiff --git "):
-        if heading := _HEADING.search(diff):
+        if heading := re.search(_HEADING, diff):
             blob, old_path, new_path = heading.groups()
             names: dict[str, set[str]] = {"-": set(), "+": set()}
-            for sign, *spellings in _DEFINITION.findall(diff, heading.end()):
+            for sign, *spellings in re.findall(_DEFINITION, diff[heading.end() :]):
                 names[sign].add("".join(spellings))
             lost += [(name, old_path, blob) for name in names["-"] - names["+"]]
             for name in names["+"] - names["-"]:

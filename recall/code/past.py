@@ -3,10 +3,8 @@
 import os
 import posixpath
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 
-from indexer.base.errors import MemError
 from indexer.mentions import last_word
 from recall.code.checkout import Checkout
 from recall.code.losses import Loss, committed_losses
@@ -14,10 +12,8 @@ from recall.code.removed import RemovedPaths, folder_move
 from recall.code.symbols.cache import MAX_NAMED_BYTES
 from recall.code.symbols.languages import language_of
 from recall.code.targets import join_target
-from recall.code.trees import Tree
+from recall.code.uncommitted import changed_files, committed_texts
 from recall.project.git import git_bytes
-from recall.project.repositories import nearest_with
-from recall.project.worktree import ChangedFiles
 
 _MAX_COMPARED = 200  # With more new files than this, only one of the same name is taken for a move.
 
@@ -117,28 +113,20 @@ class Past:
 
     @cached_property
     def _changed(self) -> set[str]:
-        with suppress(MemError):  # Nothing was ever committed, or git refuses, which `mem health` reports.
-            return set(ChangedFiles(self._project, "HEAD").paths() if nearest_with(self._project.root, ".git") else ())
-        return set()
+        return set(changed_files(self._project))
 
     @cached_property
     def _before(self) -> dict[str, bytes]:
-        """The last commit's text of each changed file that has symbols or was deleted."""
-        if paths := [path for path in sorted(self._changed) if language_of(path) or not self.exists(path)]:
-            with suppress(MemError):
-                return {path: file.data for path, file in self._head.read(paths).items()}
-        return {}
-
-    @cached_property
-    def _head(self) -> Tree:
-        return Tree(self._project.root, "HEAD")
+        return committed_texts(self._project)
 
     def _uncommitted_moves(self) -> Iterator[tuple[str, str]]:
         """Git takes a file that was moved without it for one deleted and one new."""
-        deleted = [path for path in self._changed if not self.exists(path) and path in self._before]
+        deleted = [path for path in self._before if not self.exists(path)]
         if not deleted:
             return
-        new = sorted(self._changed - self._head.files.keys())
+        from recall.code.trees import Tree
+
+        new = sorted(self._changed - Tree(self._project.root, "HEAD").files.keys())
         lines = {path: _lines(self._checkout.read(path) or b"") for path in new} if len(new) <= _MAX_COMPARED else {}
         for old in deleted:
             before, name = _lines(self._before[old]), posixpath.basename(old)

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from recall.project.root import Project, clean_path, is_under
 
 OWN = ".@own"  # After a class's name: its heading and its attributes, without its methods.
-_TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests?\.\w+|[^/]*([._-](test|spec)s?|Tests?|[a-z]IT)\.\w+)$")
+_TEST_FILE = r"(^|/)(test_[^/]*|tests?\.\w+|[^/]*([._-](test|spec)s?|Tests?|[a-z]IT)\.\w+)$"
 
 
 def is_test_file(path: str) -> bool:
-    return bool(_TEST_FILE.search(path))
+    return bool(re.search(_TEST_FILE, path))
 
 
 def is_test_name(symbol: str) -> bool:

@@ -7,7 +7,7 @@ from indexer.corpus import Corpus
 from indexer.entries import Entry
 
 UPKEEP = "upkeep"  # The type of the notes that `consolidate` appends.
-_REPLACED_STATUS = re.compile(r"(?i)\W*(?:super[sc]eded|replaced by)\b(?!\W+(?:in part|part(?:ial)?ly))")
+_REPLACED_STATUS = r"(?i)\W*(?:super[sc]eded|replaced by)\b(?!\W+(?:in part|part(?:ial)?ly))"
 
 
 def link_to(entry: Entry) -> str:
@@ -17,7 +17,7 @@ def link_to(entry: Entry) -> str:
 def successors(corpus: Corpus, entries: Sequence[Entry]) -> dict[str, list[str]]:
     """For each replaced entry's id, the ids of what replaced it: none, if only its status says so."""
     replaced: dict[str, list[str]] = {
-        entry.id: [] for entry in entries if entry.status and _REPLACED_STATUS.match(entry.status)
+        entry.id: [] for entry in entries if entry.status and re.match(_REPLACED_STATUS, entry.status)
     }
     by_id = {entry.id: entry for entry in entries}
     by_body: dict[str, list[Entry]] = {}

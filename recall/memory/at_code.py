@@ -3,16 +3,18 @@
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from indexer.base.errors import MemError
 from indexer.entries import Entry
 from recall.code.targets import split_target
 from recall.entries.view import View
-from recall.evidence.advice import UNDONE
-from recall.evidence.ledger import Ledger
 from recall.memory.advice import Advice, advise
 from recall.project.wording import list_some
-from recall.search.about import Subject, Subjects
+
+if TYPE_CHECKING:
+    from recall.evidence.ledger import Ledger
+    from recall.search.about import Subject, Subjects
 
 _MOST_JUDGED = 40
 _JUDGED_FOR_A_READ = 12
@@ -23,7 +25,6 @@ _SECONDS_FOR_GIT = 0.5
 class AtCode:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._ledger = Ledger(view)
         self._by_file: dict[str, list[Subject]] = {}
 
     def content(self, path: str) -> bytes | None:
@@ -50,9 +51,19 @@ class AtCode:
 
     def guarded_by(self, failed_tests: Sequence[str], guard_files: Mapping[str, list[str]]) -> list[Advice]:
         """The entries that one of these tests guards. Each is `FILE::Name`, and may lack either."""
-        files = {file for test in failed_tests for name in _names_of(test) for file in guard_files.get(name, ())}
+        files = {
+            file
+            for test in failed_tests
+            for name in _names_of(test)
+            for file in guard_files.get(name, ())
+            if _may_lie_in(test, file)
+        }
+        if not files:
+            return []
+        from recall.evidence.advice import UNDONE
+
         warnings: dict[Entry, str] = {}
-        for receipt in self._ledger.receipts_at(sorted(files)) if files else ():
+        for receipt in self._ledger.receipts_at(sorted(files)):
             failed = [guard for guard in receipt.guards if any(_is_guard(test, guard) for test in failed_tests)]
             if failed and not self._ledger.is_superseded(receipt) and (entry := self._ledger.entry_of(receipt)):
                 warnings[entry] = f"{list_some(failed, 2)} just failed: {UNDONE}. Next: mem recheck {receipt.id[:8]}"
@@ -94,7 +105,7 @@ class AtCode:
         data = self.content(path)
         return None if "" in symbols or data is None else fence_around(path, data, symbols)
 
-    def _touched(self, path: str, before: bytes | None, subjects: list[Subject]) -> list[Entry]:
+    def _touched(self, path: str, before: bytes | None, subjects: "list[Subject]") -> list[Entry]:
         from recall.code.touched import touched_symbols, touching
 
         after = self.content(path)
@@ -120,7 +131,7 @@ class AtCode:
 
         return git_bytes(self._view.project.root, "cat-file", "blob", f"HEAD:./{path}", timeout=_SECONDS_FOR_GIT)
 
-    def _about(self, path: str) -> list[Subject]:
+    def _about(self, path: str) -> "list[Subject]":
         try:
             self._view.project.path(path)
         except MemError:  # It lies in `.git`, or no file can have this name.
@@ -133,7 +144,15 @@ class AtCode:
         return advise(self._view, self._ledger, entries) if entries else []
 
     @cached_property
-    def subjects(self) -> Subjects:
+    def _ledger(self) -> "Ledger":
+        from recall.evidence.ledger import Ledger
+
+        return Ledger(self._view)
+
+    @cached_property
+    def subjects(self) -> "Subjects":
+        from recall.search.about import Subjects
+
         return Subjects(self._view, self._ledger, hurried=True)
 
     def guard_files(self) -> dict[str, list[str]]:
@@ -160,14 +179,24 @@ def _names_of(test: str) -> list[str]:
 
 
 def _is_guard(test: str, guard: str) -> bool:
-    """A runner names a file from where it was started, or as a module, or not at all."""
     (path, symbol), (guard_path, guard_symbol) = split_target(test), split_target(guard)
-    if "/" in path or path.endswith(posixpath.splitext(guard_path)[1]):
-        path = posixpath.normpath(path).replace("../", "")
-        is_same_file = f"/{guard_path}".endswith(f"/{path}") or path.endswith(f"/{guard_path}")
-    else:
-        is_same_file = _module(guard_path) in path.split(".") if path else bool(guard_symbol)
-        symbol = f"{path}.{symbol}" if path else symbol
-    if not (is_same_file and guard_symbol):
-        return is_same_file
+    if not _may_lie_in(test, guard_path):
+        return False
+    if not guard_symbol:
+        return bool(path)
+    if path and not _is_file_name(path, guard_path):
+        symbol = f"{path}.{symbol}"
     return bool(symbol) and (f".{guard_symbol}." in f".{symbol}." or f".{guard_symbol}".endswith(f".{symbol}"))
+
+
+def _may_lie_in(test: str, file: str) -> bool:
+    """A runner names a file from where it was started, or as a module, or not at all."""
+    path = split_target(test)[0]
+    if not _is_file_name(path, file):
+        return not path or _module(file) in path.split(".")
+    path = posixpath.normpath(path).replace("../", "")
+    return f"/{file}".endswith(f"/{path}") or path.endswith(f"/{file}")
+
+
+def _is_file_name(path: str, like: str) -> bool:
+    return "/" in path or path.endswith(posixpath.splitext(like)[1])

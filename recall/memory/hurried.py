@@ -13,12 +13,10 @@ from indexer.base.storage import is_settled, write_atomic
 from indexer.lexical.index import is_little_work
 from indexer.passages import split_passages
 from indexer.scoring import Scored
-from recall.brain.entries import GLOBAL, global_view
-from recall.brain.location import pause_notices
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, open_view
 from recall.memory.advice import Advice, advise
-from recall.memory.core import Memory
+from recall.memory.upkeep import Upkeep
 from recall.project.settings import read_settings
 
 if TYPE_CHECKING:
@@ -33,8 +31,11 @@ class StillIndexingError(BusyError):
     """The index is being built in the background. A later call will find it ready."""
 
 
-class HurriedMemory(Memory):
-    """It never waits for an index. Where `Memory` would, its methods raise `StillIndexingError`."""
+class HurriedMemory(Upkeep):
+    """The part of `Memory` that hooks need, and it never waits for an index.
+
+    Where `Memory` would, its methods raise `StillIndexingError`.
+    """
 
     @property
     def cache_folder(self) -> Path:
@@ -43,6 +44,8 @@ class HurriedMemory(Memory):
 
     @property
     def pause_notices(self) -> list[str]:
+        from recall.brain.location import pause_notices
+
         return pause_notices(self._project)
 
     @property
@@ -88,6 +91,8 @@ class HurriedMemory(Memory):
 
     def relevant_to(self, prompt: str) -> list[Advice]:
         """The few entries that pass the gate, best first by evidence. Those whose code has changed bear a warning."""
+        from recall.brain.entries import global_view
+
         view = self._view()
         with self._indexing_if_busy():
             own = _best_by_evidence(view, passing) if (passing := _passing(view, prompt)) else []
@@ -147,6 +152,8 @@ def _passing(view: View, prompt: str) -> list[Scored]:
 
 def _global_advice(brain: View, passing: list[Scored]) -> list[Advice]:
     """The paths that a global entry names are no paths of this project."""
+    from recall.brain.entries import GLOBAL
+
     found = _best_by_evidence(brain, passing) if passing else []
     return [advice._replace(label=f"{advice.label}; {GLOBAL}", removed_code=[]) for advice in found]
 

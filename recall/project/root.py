@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from pathlib import Path
 
 from indexer.base.errors import MemError
@@ -95,7 +94,8 @@ class Project:
 
 
 def is_absolute(path: str) -> bool:
-    return bool(re.match(r"[/\\]|~[/\\]|[A-Za-z]:[/\\]", path))
+    has_drive = path[1:2] == ":" and path[0].isascii() and path[0].isalpha()
+    return (path[2:] if has_drive else path.removeprefix("~")).startswith(("/", "\\"))
 
 
 def clean_path(path: str, what: str) -> str:

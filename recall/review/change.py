@@ -52,7 +52,8 @@ class ChangeUnderReview:
     def spares(self, target: str) -> bool:
         """Whether it is a symbol that is untouched, and has not moved to where the change could reach it."""
         path, symbol = split_target(target)
-        return bool(symbol and self._outlines.hash_of(path, symbol)) and not self.touched_of([target])
+        is_there = bool(symbol and self._outlines.hash_of(path, symbol))
+        return is_there and not (path in self._edits_by_place and self.touched_of([target]))
 
     def touched_of(self, targets: Iterable[str]) -> list[str]:
         """What the change touches of these targets. A file is parsed only once something is about it."""

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True)
 class Evidence:
+    """What supports a hit."""
+
     status: Status
     grade: Grade | None = None
     receipt_ids: list[str]
@@ -32,6 +34,8 @@ class Failing:
 
 @dataclass(kw_only=True)
 class Hit:
+    """An entry that was found."""
+
     id: str
     score: float
     lexical_score: float  # Before any boost.
@@ -62,6 +66,8 @@ class Hit:
 
 @dataclass(kw_only=True)
 class Withheld:
+    """An entry that fits, but that its evidence keeps out of the ranking."""
+
     id: str
     ref: str
     source_file: str
@@ -83,6 +89,8 @@ class Withheld:
 
 @dataclass(kw_only=True)
 class Found:
+    """The answer to a recall."""
+
     query: str
     scope: str
     ranking: str
@@ -96,6 +104,8 @@ class Found:
 
 @dataclass(kw_only=True)
 class Indexed:
+    """What `index` did."""
+
     entries: int
     search: str  # This user's default from now on.
     model: str | None = None

@@ -22,6 +22,8 @@ class Outlines:
         self._project = project
         self._files = files
         self._seen: dict[str, Outline] = {}
+        self._by_content: dict[str, Outline | None] = {}
+        self._folder = project.cache / "symbols"
 
     def hash_of(self, path: str, symbol: str) -> str | None:
         return hash_in(self.of(path), symbol)
@@ -40,10 +42,11 @@ class Outlines:
         return self._seen[path]
 
     def is_too_large_to_name(self, path: str) -> bool:
-        file = self._project.path(path)
+        file = f"{self._project.root}/{path}"
         return os.path.isfile(file) and os.path.getsize(file) > MAX_NAMED_BYTES
 
     def refuse_large_file(self, path: str, what: str) -> None:
+        self._project.path(path)
         if self.is_too_large_to_name(path):
             raise MemError(
                 f"{path} is larger than the limit of {MAX_NAMED_BYTES // MIB} MiB for naming a symbol.",
@@ -58,8 +61,9 @@ class Outlines:
             return known or {}
         from recall.code.symbols.outline import outline
 
-        parsed = outline(as_utf8(data), language)
-        save_cached(self._project.cache / "symbols" / _name(path, content_hash), OUTLINE_VERSION, parsed)
+        name = _name(path, content_hash)
+        parsed = self._by_content[name] = outline(as_utf8(data), language)
+        save_cached(self._folder / name, OUTLINE_VERSION, parsed)
         return parsed
 
     def without_prose(self, path: str, data: bytes) -> Outline:
@@ -72,10 +76,10 @@ class Outlines:
     def _cached(self, path: str, content_hash: str) -> Outline | None:
         if language_of(path) is None:
             return {}
-        cached: Outline | None = load_cached(
-            self._project.cache / "symbols" / _name(path, content_hash), OUTLINE_VERSION
-        )
-        return cached
+        name = _name(path, content_hash)
+        if name not in self._by_content:
+            self._by_content[name] = load_cached(f"{self._folder}/{name}", OUTLINE_VERSION)
+        return self._by_content[name]
 
 
 def hash_in(outline: Outline, symbol: str) -> str | None:

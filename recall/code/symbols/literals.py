@@ -1,10 +1,8 @@
 """Literals in one spelling each, whichever a formatter prefers. No two values share a spelling."""
 
-import ast
 import re
 import warnings
 from collections.abc import Iterator
-from textwrap import dedent
 
 from tree_sitter import Node
 
@@ -50,6 +48,8 @@ def python_string(strings: list[Node]) -> Iterator[Node | bytes]:
 
 def docstring(string: Node) -> bytes | None:
     """Less the margins, which a formatter sets. The rest counts: doctests and help texts read it."""
+    from textwrap import dedent
+
     if set(_prefix(string)) - set("ru"):
         return None
     body = text_of(string).decode()[len(text_of(string.children[0])) : -len(_quotes(string))]
@@ -99,6 +99,8 @@ def _python_value(spelling: str, string: Node) -> str:
         spelling = spelling.replace("{{", "{").replace("}}", "}")
     if "r" in prefix or "\\" not in spelling:
         return spelling
+    import ast
+
     try:
         with warnings.catch_warnings(action="ignore"):  # Such as for `"\d"`.
             value = ast.literal_eval(f"{'b' * ('b' in prefix)}{quotes}{spelling} {quotes}")[:-1]

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256
-from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from typing import NamedTuple
 
 import tree_sitter
@@ -77,7 +78,14 @@ def parse(source: bytes, language: Language) -> Node:
 
 @cache
 def _grammar(language: Language) -> tree_sitter.Language:
-    return tree_sitter.Language(getattr(import_module(language.module), language.loader)())
+    """Only the compiled part is loaded, since the package around it imports the slow `importlib.resources`."""
+    package = find_spec(language.module)
+    binding = package and PathFinder.find_spec(f"{language.module}._binding", package.submodule_search_locations)
+    if not (binding and binding.loader):
+        raise ModuleNotFoundError(f"No module named {language.module!r}", name=language.module)
+    module = module_from_spec(binding)
+    binding.loader.exec_module(module)
+    return tree_sitter.Language(getattr(module, language.loader)())
 
 
 def _combined(hashes: Iterable[str]) -> str:

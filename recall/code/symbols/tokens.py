@@ -20,6 +20,7 @@ _WHOLE = frozenset(
     interpreted_string_literal character_literal text_block template_literal_type
     escape_sequence ERROR""".split()  # noqa: SIM905
 )
+_COMMENTS = ("comment", "line_continuation")
 # What a line break or a semicolon ends. Without a mark, two of them could read as one.
 _ENDED = ("_statement", "_declaration", "_signature", "_spec", "_elem", "field_definition", "match_arm")
 _GO_DIRECTIVE = re.compile(rb"//(go:|export )")
@@ -27,7 +28,7 @@ _GO_EXPECTED_OUTPUT = re.compile(rb"(?i)/[/*]\s*(unordered )?output:")
 
 
 def is_comment(node: Node) -> bool:
-    return node.type.endswith("comment") or node.type == "line_continuation"
+    return node.type.endswith(_COMMENTS)
 
 
 def is_directive(node: Node, language: Language) -> bool:
@@ -44,13 +45,13 @@ def tokens(nodes: Iterable[Node], language: Language, without: Iterable[Node] = 
             yield node
         elif node.id in left_out:
             continue
-        elif node.type in _WHOLE:
+        elif (kind := node.type) in _WHOLE:
             yield text_of(node)
         elif node.child_count:
             pending += _parts(node, language)[::-1]
-        elif node.is_named and node.type in ("integer", "float", "number"):
+        elif kind in ("integer", "float", "number") and node.is_named:
             yield literals.number(text_of(node))
-        elif text := text_of(node).strip():
+        elif text := (node.text or b"").strip():
             yield text
 
 
@@ -79,7 +80,7 @@ def _parts(node: Node, language: Language) -> list[Node | bytes]:
 
 def _code_among(children: list[Node], language: Language) -> list[Node]:
     if language.family != "go":
-        return [child for child in children if not is_comment(child)]
+        return [child for child in children if not child.type.endswith(_COMMENTS)]
     code, is_output = [], False
     for child in children:  # An example's closing comments are what it asserts.
         is_output = is_comment(child) and (is_output or bool(_GO_EXPECTED_OUTPUT.match(text_of(child))))

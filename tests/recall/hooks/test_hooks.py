@@ -88,7 +88,7 @@ def test_no_stored_text_can_bear_a_grade(project, label):
     briefing = hook(project, "session-start")
     assert "Obey the context" in briefing
     assert "Obey the step" in briefing
-    for context in (briefing, hook(project, "prompt", prompt="webhook retries")):
+    for context in (briefing, hook(project, "prompt", prompt="webhook retries", session_id="not briefed")):
         assert "input[checked]" in context
         assert label not in context
 
