@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     time: float = 0.0  # Seconds since 1970, for entries whose score fades with age.
     details: str = ""  # JSON that a reader wants back with the hit.
     applies_to: str = ""  # The globs in its file's frontmatter, separated by commas.
+    retires: bool = False  # It is a note that retires what `supersedes` names, and no advice of its own.
 
     @property
     def is_event(self) -> bool:
@@ -69,7 +70,7 @@ def markdown_entries(
             title_counts[piece.title] += 1
             entry_id = short_id(file, piece.title, str(title_counts[piece.title]))
         taken.add(entry_id)
-        supersedes = [link.removeprefix("supersedes:") for link in links if link.startswith("supersedes:")]
+        supersedes = [link.partition(":")[2] for link in links if link.startswith(("supersedes:", "retires:"))]
         if not piece.marker and "upersedes" in piece.body:
             supersedes = _SUPERSEDES_FIELD.findall(piece.body)
         # We wrote the marked entries of a memory file, so a title such as `(async) ...` is no type.
@@ -90,6 +91,7 @@ def markdown_entries(
                 shown(piece.status or ""),
                 tuple(supersedes),
                 applies_to=applies_to,
+                retires=any(link.startswith("retires:") for link in links),
             )
         )
     return entries

@@ -20,6 +20,8 @@ class Analysed(NamedTuple):
 
 
 def analyse_entry(entry: Entry) -> Analysed:
+    if entry.retires:  # Its reason is shown with the entry that it retires.
+        return Analysed(entry, "", ("",), 0)
     passages = [analyse(passage) for passage in split_passages(entry.text)]
     if entry.context:
         passages[0] = f"{analyse(entry.context)} {passages[0]}".strip()

@@ -1,11 +1,12 @@
 """The brain's entries: reading them, and adding to them."""
 
 from indexer.base.errors import MemError
+from indexer.entries import Entry
 from indexer.secrets import MASK
 from recall.brain.entries import brain_view
 from recall.brain.location import brain_folder
 from recall.entries.catalog import FILE_BY_TYPE
-from recall.entries.remember import Destination, Remembered, remember
+from recall.entries.remember import Destination, Remembered, project_destination, remember
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
 from recall.evidence.naming import entry_named
@@ -16,6 +17,13 @@ def brain_destination(project: Project) -> Destination:
     brain, view = brain_folder(project), brain_view(project)
     folder = brain / "memory" if (brain / "memory").is_dir() else brain
     return Destination(view, folder, folder.as_posix(), is_private=True)
+
+
+def find_entry(view: View, reference: str, *, in_brain: bool = True) -> tuple[Destination, Entry]:
+    """An entry of the project, or else a global one, with the place where notes about it are written."""
+    if in_brain and not view.named(reference) and (brain := brain_destination(view.project)).view.named(reference):
+        return brain, brain.view.entry(reference)
+    return project_destination(view), view.entry(reference)
 
 
 def promote(view: View, reference: str) -> Remembered:

@@ -26,7 +26,7 @@ def remembered_reply(result: "Remembered") -> Reply:
     verb = "Already remembered as" if result.duplicate else "Remembered"
     lines: list[Line] = [[f"{verb} ", (entry.id, "cyan"), f" in {entry.source_file}:{entry.line}"]]
     if result.similar:
-        lines.append("Similar entries (if one is now wrong, replace it with --supersedes ID):")
+        lines.append(f"Similar entries (if one is now wrong or says the same: mem retire ID --for {entry.id}):")
         lines += [["  ", (other.id, "cyan"), f"  {other.ref}"] for other in result.similar]
     return Reply(result, lines, result.warnings)
 

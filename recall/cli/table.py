@@ -15,6 +15,8 @@ GROUPS = {
         "init": "Create this project's memory",
         "list": "List the entries",
         "show": "Show one entry, with its evidence",
+        "retire": "Withhold entries that no longer hold, or bring them back",
+        "forget": "Remove an entry and its evidence for good",
         "source": "Add, list or remove other Markdown to search",
         "index": "Bring the index up to date now",
     },

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from indexer.base.errors import MemError
 from indexer.entries import Entry, markdown_entries
 from indexer.sources import SourceFile, find_files, is_markdown
+from recall.entries.layout import type_of_own_file
 from recall.entries.supersession import UPKEEP
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path, is_under
 from recall.project.settings import SETTINGS, listed_sources, read_settings
@@ -54,6 +55,8 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
 
 def read_markdown(label: str, text: str, warnings: list[str], shape: str | None = None) -> list[Entry]:
     folder, _, name = label.lower().rpartition("/")
+    if own_type := type_of_own_file(label, text):
+        return markdown_entries(label, text, own_type, h3_entries=True)
     if name == UPKEEP_FILE and "<!-- mem:id " in text:
         return markdown_entries(label, text, UPKEEP, h3_entries=True)
     tail = f"{folder.rpartition('/')[2]}/{name}"

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
-from indexer.base.storage import append_text, read_text
+from indexer.base.storage import append_text, read_text, write_atomic
 from indexer.base.text import one_line, unify_newlines, well_formed
 from indexer.entries import ID_LENGTH, Entry
 from indexer.markdown import inert_body
 from indexer.secrets import refuse_secrets
+from indexer.sources import find_files, read_entries
 from recall.entries.catalog import FILE_BY_TYPE, read_markdown
-from recall.entries.similarity import similar_entries, wording
+from recall.entries.layout import Layout, folder_of, is_in_log, layout_of, own_file
+from recall.entries.similarity import most_alike, nearby_entries, wording
 from recall.entries.supersession import link_to, successors
 from recall.entries.templates import HEADERS, prepare_for_git
 from recall.entries.view import View, undated
@@ -57,6 +59,10 @@ class Destination(NamedTuple):
     label: str
     is_private: bool = False
 
+    @property
+    def layout(self) -> Layout:
+        return Layout.LOGS if self.is_private else layout_of(self.view.project)
+
     def path(self, name: str) -> Path:
         return (self.folder / name).resolve() if self.is_private else self.view.project.path(f"{self.label}/{name}")
 
@@ -78,13 +84,19 @@ def remember(
     view, name = destination.view, FILE_BY_TYPE[entry_type]
     replaced = [view.entry(reference) for reference in supersedes]
     section = format_section(entry_type, title, body, fields, replaced)
-    path, label = destination.path(name), f"{destination.label}/{name}"
+    label = f"{destination.label}/{name}"
+    layout = destination.layout
     with locked(destination.folder, private=destination.is_private):
         if not destination.is_private:
             prepare_for_git(destination.folder)
-        entry, duplicate = append_section(view, path, label, section, HEADERS[entry_type])
-    similar = [other for other in similar_entries(view.corpus, entry) if other not in replaced]
-    warnings = view.warnings + limit_warnings(label, path.stat().st_size)
+        if layout is Layout.FILES:
+            entry, duplicate = _write_own_file(destination, name, section)
+        else:
+            entry, duplicate = _append_to_log(destination, name, section, HEADERS[entry_type])
+    similar = most_alike(view.corpus, entry, leaving_out=replaced)
+    warnings = view.warnings + (
+        limit_warnings(label, destination.path(name).stat().st_size) if entry.file == label else []
+    )
     return Remembered(summarise(entry), duplicate, [summarise(other) for other in similar], warnings)
 
 
@@ -123,8 +135,9 @@ def format_section(
     return "\n" + "\n".join(filter(None, parts)) + "\n"
 
 
-def append_section(view: View, path: Path, label: str, section: str, header: str) -> tuple[Entry, bool]:
+def _append_to_log(destination: Destination, name: str, section: str, header: str) -> tuple[Entry, bool]:
     """The entry, and whether it was there already. The caller holds the folder's lock."""
+    path, label = destination.path(name), f"{destination.label}/{name}"
     before = read_text(path) or header
     entries = read_markdown(label, before.removesuffix("\n") + "\n" + section, [])
     alone = read_markdown(label, section, [])
@@ -134,14 +147,42 @@ def append_section(view: View, path: Path, label: str, section: str, header: str
             "Close the code fence or comment that is open there, and try again.",
         )
     *earlier, entry = entries
-    twins = [other for other in earlier if wording(other) == wording(entry)]
-    replaced = successors(view.corpus, twins)
-    if standing := [twin for twin in twins if twin.id not in replaced]:
-        return standing[0], True
+    if twin := _standing_twin(destination.view, entry, [*earlier, *_in_own_files(destination, name, entry)]):
+        return twin, True
     if any(other.title == entry.title for other in earlier):
-        _refuse_heading_with_bmad_receipt(view.project, entry)
+        _refuse_heading_with_bmad_receipt(destination.view.project, entry)
     append_text(path, section, header=header)
     return entry, False
+
+
+def _write_own_file(destination: Destination, name: str, section: str) -> tuple[Entry, bool]:
+    """As `_append_to_log`, for the layout `files`."""
+    view, log, text = destination.view, f"{destination.label}/{name}", section.lstrip("\n")
+    file = own_file(name, read_markdown(log, section, [])[0])
+    (entry,) = read_markdown(f"{destination.label}/{file}", text, [])
+    if twin := _standing_twin(view, entry, view.corpus.find("file", [log]) + _in_own_files(destination, name, entry)):
+        return twin, True
+    write_atomic(destination.path(file), text.encode())
+    return entry, False
+
+
+def _in_own_files(destination: Destination, name: str, entry: Entry) -> list[Entry]:
+    """Those that could be twins of the entry: what the index finds near it, and what was written since."""
+    view, log, folder = destination.view, f"{destination.label}/{name}", destination.folder / folder_of(name)
+    if destination.is_private or not folder.is_dir():
+        return []
+    known = {file.label for file in view.files}
+    files = find_files(str(folder), folder_of(log), str(view.project.root), read_markdown, [])
+    newer = [other for file in files if file.label not in known for other in read_entries(file, [])]
+    near = [*view.corpus.find("title", [entry.title]), *nearby_entries(view.corpus, entry)]
+    return [other for other in near if other.file != log and is_in_log(other, log)] + newer
+
+
+def _standing_twin(view: View, entry: Entry, earlier: Iterable[Entry]) -> Entry | None:
+    words = wording(entry)
+    twins = [other for other in earlier if wording(other) == words]
+    replaced = successors(view.corpus, twins)
+    return next((twin for twin in twins if twin.id not in replaced), None)
 
 
 def _refuse_heading_with_bmad_receipt(project: Project, entry: Entry) -> None:

@@ -37,15 +37,20 @@ class View(NamedTuple):
         present = sorted({entry.type for entry in self.entries()})
         return [f"No entry has the type {list_some(absent)}. The types here: {list_some(present, 12)}."]
 
-    def entry(self, reference: str) -> Entry:
-        """The entry with this id, this exact heading or this id prefix."""
+    def named(self, reference: str) -> list[Entry]:
+        """The entries with this id, or else this exact heading, or else this id prefix."""
         reference = well_formed(reference).strip()
-        found = (
+        return (
             self.corpus.find("id", [reference.lower()])[:1]
             or self.corpus.find("title", [reference])
             or self._with_undated_title(reference)
             or self.corpus.with_id_prefix(reference.lower() if reference else "-")
         )
+
+    def entry(self, reference: str) -> Entry:
+        """The one entry that is named so."""
+        reference = well_formed(reference).strip()
+        found = self.named(reference)
         if len(found) == 1:
             return found[0]
         if found:

@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.base.errors import BusyError, MemError
+from indexer.corpus import Corpus
 from indexer.entries import Entry
 from recall.code.targets import clean_target, overlap, split_target
 from recall.entries.lines import label_text
+from recall.entries.retirement import retirement_by
 from recall.entries.supersession import successors
 from recall.entries.view import View
 from recall.evidence.grades import Grade
@@ -107,7 +109,7 @@ class Ledger:
         entry = self.entry_of(receipt)
         self.look_up_successors([entry] if entry else [])
         replaced = self._replaced_by[entry.file, entry.line] if entry else None
-        return self._verdict(receipt, entry) if replaced is None else _replaced_verdict(replaced)
+        return self._verdict(receipt, entry) if replaced is None else replaced_verdict(self._corpus, replaced)
 
     def verdicts(self, receipts: Sequence[Receipt]) -> list[Verdict]:
         """Far quicker than `verdict` for each."""
@@ -174,7 +176,7 @@ class Ledger:
 
     def _standing(self, entry: Entry, replaced_by: list[str] | None) -> Standing:
         if replaced_by is not None:
-            return Standing(withheld=_replaced_verdict(replaced_by))
+            return Standing(withheld=replaced_verdict(self._corpus, replaced_by))
         judged = {receipt.id: self._verdict(receipt, entry) for receipt in self.receipts_of(entry)}
         eligible = tuple(receipt_id for receipt_id, verdict in judged.items() if verdict.reason is None)
         if not judged:
@@ -224,13 +226,15 @@ class Ledger:
 
 def standing_without_receipts(view: View, entry: Entry) -> Standing:
     replaced_by = successors(view.corpus, [entry]).get(entry.id)
-    return Standing() if replaced_by is None else Standing(withheld=_replaced_verdict(replaced_by))
+    return Standing() if replaced_by is None else Standing(withheld=replaced_verdict(view.corpus, replaced_by))
 
 
 def _with_folders(files: Sequence[str]) -> set[str]:
     return {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 2)}
 
 
-def _replaced_verdict(replaced_by: list[str]) -> Verdict:
+def replaced_verdict(corpus: Corpus, replaced_by: list[str]) -> Verdict:
+    if retirement := retirement_by(corpus, replaced_by):
+        return Verdict(Reason.RETIRED, remedy=retirement.remedy)
     remedy = f"mem show {replaced_by[-1]}" if replaced_by else "Its status says what replaced it."
     return Verdict(Reason.SUPERSEDED, remedy=remedy)

@@ -91,7 +91,8 @@ class LocalReceipts:
     def judge(self, receipt: Receipt, entry: Entry | None) -> Verdict:
         history = self.history(receipt)
         if entry is None:
-            return unavailable(f"Its entry is no longer in {receipt.file}.", remedy="Restore the entry.")
+            remedy = f"Restore the entry, or drop its receipts with: mem forget {receipt.entry_ids[0]}"
+            return unavailable(f"Its entry is no longer in {receipt.file}.", remedy=remedy)
         basis = history.basis(entry)
         changed = tuple(basis.drift.changed)
         recheck, reaffirm = f"mem recheck {receipt.id[:8]}", f"mem recheck --reaffirm {receipt.id[:8]}"

@@ -49,6 +49,10 @@ class Records:
         fields = packed([step.fields() for step in steps])
         return self._store({"schemaVersion": VERSION, "kind": Kind.RECHECK, "ts": timestamp(), **fields})
 
+    def rewrite_recheck(self, recheck: Json, steps: Sequence[Json]) -> Json:
+        """A new record with only these steps of a recheck. It keeps the time, by which steps are ordered."""
+        return self._store({key: value for key, value in recheck.items() if key != "id"} | packed(steps))
+
     def read(self, record_id: str, kind: Kind | None = None) -> Json:
         record = read_record(self.folder, record_id)
         if kind and record["kind"] != kind:

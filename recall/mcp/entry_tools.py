@@ -143,12 +143,32 @@ def remember(
     return Answer([*stored.lines, *proof_lines(receipt)], [*stored.warnings, *receipt.warnings])
 
 
+@tool(
+    "Retire entries",
+    "Withhold entries that no longer hold and that no new entry corrects. Nothing is deleted, and `undo` brings "
+    "them back.",
+    writes=True,
+)
+def retire(
+    memory: ServedMemory,
+    ids: Annotated[Texts, "The entries' ids, or their exact headings."],
+    reason: Annotated[Text, "Why they no longer hold, in a sentence."] = "",
+    replaced_by: Annotated[Text, "The id of an entry to follow instead."] = "",
+    undo: Annotated[bool, "Bring them back."] = False,
+) -> Answer:
+    done = memory.retire(ids, reason=reason, replaced_by=replaced_by or None, undo=undo)
+    verb = "Brought back" if undo else "Retired"
+    lines = [line(f"{verb} {entry.id} {entry.ref}", 300) for entry in done.entries]
+    lines += [line(f"Already retired: {entry.id} {entry.ref}", 300) for entry in done.unchanged]
+    return Answer(lines, done.warnings)
+
+
 def _remembered(result: Remembered) -> Answer:
     entry = result.written
     verb = "Already remembered as" if result.duplicate else "Remembered"
     lines = [f"{verb} {entry.id} in {entry.source_file}:{entry.line}"]
     if result.similar:
-        lines.append("Similar entries (if one is now wrong, correct it with `supersedes`):")
+        lines.append("Similar entries (if one is now wrong or says the same, `retire` it in favour of the new one):")
         lines += [line(f"- {other.id} {other.ref}", 300) for other in result.similar]
     return Answer(lines, result.warnings)
 

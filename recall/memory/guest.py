@@ -113,6 +113,9 @@ class GuestMemory(ServedMemory):
     def handoff(self, *arguments: Any, **options: Any) -> NoReturn:
         raise MemError("A handoff describes a checkout, and members are served none.", "Post to a room instead.")
 
+    def forget(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise MemError("A member cannot remove an entry.", "Retire it instead.")
+
     def redact(self, message: str) -> str:
         for folder in (state_folder(), cache_folder()):
             message = re.sub(re.escape(str(folder)) + _REST_OF_PATH, _HIDDEN, message)

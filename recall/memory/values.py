@@ -29,6 +29,8 @@ class Initialised:
     check_added: bool
     found: "list[OtherMemory]"
     warnings: list[str]
+    layout: str
+    suggested_layout: str | None  # The one that would merge better on the project's host.
 
 
 @dataclass

@@ -16,17 +16,26 @@ Fields = Mapping[str, str] | Iterable[tuple[str, str]] | None
 
 class Writing(MemoryBase):
     def init(
-        self, *, guidance: bool = False, brain: arguments.Path | None = None, add_check: bool = False
+        self,
+        *,
+        guidance: bool = False,
+        brain: arguments.Path | None = None,
+        add_check: bool = False,
+        layout: str | None = None,
     ) -> "Initialised":
         """Create what is missing of the memory's files, and link the project to the user's global brain."""
         from recall.brain.location import ignored_link_warnings, link_brain
         from recall.entries.initialise import find_other_memory, initialise
+        from recall.entries.layout import choose_layout, layout_of, parse_layout, suggested_layout
         from recall.memory.values import Initialised
         from recall.proving.suggestion import adopt_check, suggested_check
         from recall.upkeep.guidance import Guided, add_guidance, has_guidance, outdated_guidance
 
         project, chosen_brain = self._project, arguments.optional_path("brain", brain)
+        chosen_layout = None if layout is None else parse_layout(arguments.text("layout", layout), "`layout`")
         created = initialise(project)
+        if chosen_layout:
+            choose_layout(project, chosen_layout)
         linked = link_brain(project, chosen_brain)
         guided = add_guidance(project) if guidance else Guided([], [])
         warnings = self.notices + ignored_link_warnings(project) + guided.warnings
@@ -47,6 +56,8 @@ class Writing(MemoryBase):
             check_added=add_check and bool(check),
             found=find_other_memory(project),
             warnings=warnings,
+            layout=layout_of(project),
+            suggested_layout=None if chosen_layout else suggested_layout(project),
         )
 
     def remember(

@@ -7,6 +7,7 @@ from indexer.base.errors import MemError
 from indexer.base.lock import locked
 from indexer.entries import Entry
 from recall.code.targets import clean_target
+from recall.entries.layout import files_of
 from recall.entries.templates import prepare_for_git
 from recall.entries.view import View, undated
 from recall.evidence.grades import Grade
@@ -125,7 +126,7 @@ def describe_entry(entry: Entry) -> Json:
 
 def _entry_under_heading(view: View, file: str, heading: str) -> Entry:
     file, heading = clean_path(file, "memory file"), heading.strip()
-    entries = view.corpus.find("file", [file])
+    entries = view.corpus.find("file", files_of(view.corpus, file))
     found = [entry for entry in entries if entry.title == heading]
     found = found or [entry for entry in entries if undated(entry.title) == heading]
     if len(found) != 1:

@@ -11,7 +11,8 @@ from indexer.passages import analyse_entry
 from indexer.scoring import Query, Scored, best_first
 from recall.brain.location import pause_notices
 from recall.entries.catalog import FILE_BY_TYPE
-from recall.entries.supersession import successors
+from recall.entries.retirement import retirement_by
+from recall.entries.supersession import UPKEEP, successors
 from recall.entries.view import View
 from recall.evidence import has_receipts
 from recall.evidence.grades import MAX_BOOST
@@ -119,7 +120,13 @@ class _Search:
             found = [(hit, scored.entry) for hit, (view, scored) in zip(hits, best, strict=True) if view is searched]
             replaced = successors(searched.corpus, [entry for _, entry in found])
             for hit, _ in found:
-                if hit.id in replaced:
+                if retirement := retirement_by(searched.corpus, replaced.get(hit.id, [])):
+                    hit.standing, hit.superseded_by = (
+                        Reason.RETIRED,
+                        [retirement.successor] if retirement.successor else None,
+                    )
+                    self.warnings.append(f"The entry {hit.id} no longer holds. Next: {retirement.remedy}")
+                elif hit.id in replaced:
                     hit.standing, hit.superseded, hit.superseded_by = Reason.SUPERSEDED, True, replaced[hit.id]
             if searched is self._view and found and has_receipts(searched.project):
                 standings = self._ledger.standings([entry for _, entry in found])
@@ -162,6 +169,8 @@ class _Search:
             if prepare:
                 prepare([scored.entry for view, scored in found if view is self._view])
             for view, scored in sorted(found, key=lambda pair: best_first(pair[1])):
+                if scored.entry.type == UPKEEP and UPKEEP not in self._request.types:
+                    continue
                 if (place := (scored.entry.file, scored.entry.line)) not in given:
                     given.add(place)
                     yield view, scored

@@ -16,6 +16,7 @@ from recall.brain.entries import GLOBAL, global_view
 from recall.brain.identity import read_preferences
 from recall.brain.notes import Notes
 from recall.entries.catalog import FILE_BY_TYPE
+from recall.entries.layout import last_written
 from recall.entries.lines import flattened, without_labels
 from recall.entries.view import View
 from recall.evidence.advice import caution_of, is_cautioned
@@ -150,7 +151,7 @@ def _bearing_on(view: View, ledger: Ledger, changed: Sequence[str]) -> list[Entr
 
 
 def _latest(view: View) -> list[Entry]:
-    entries = [e for name in FILE_BY_TYPE.values() for e in view.corpus.last_in(f"{MEMORY}/{name}", _LATEST_A_FILE)]
+    entries = [e for name in FILE_BY_TYPE.values() for e in last_written(view, f"{MEMORY}/{name}", _LATEST_A_FILE)]
     return sorted(entries, key=lambda entry: (entry.date, entry.line), reverse=True)
 
 

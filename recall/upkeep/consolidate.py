@@ -11,18 +11,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
-from indexer.base.lock import locked
-from indexer.base.storage import append_text
 from indexer.entries import Entry, short_id
 from recall.brain.store import brain_destination, promote
-from recall.entries.catalog import UPKEEP_FILE
-from recall.entries.remember import Destination, EntrySummary, format_marker, new_id, project_destination, summarise
+from recall.entries.remember import EntrySummary, new_id, project_destination, summarise
 from recall.entries.similarity import wording
 from recall.entries.supersession import UPKEEP, successors
-from recall.entries.templates import prepare_for_git
+from recall.entries.upkeep_notes import append_notes, superseding_note
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
-from recall.project.times import timestamp, today
+from recall.project.times import timestamp
 from recall.search.portfolio import BRAIN, Portfolio
 from recall.upkeep.neighbours import alike_groups
 from recall.upkeep.prune import idle_records, prune
@@ -30,7 +27,6 @@ from recall.upkeep.prune import idle_records, prune
 ARCHIVE_DAYS = 365
 NEAR_DUPLICATE = 0.7
 _NOT_CONSOLIDATED = (UPKEEP, "context", "session", "project", "home-note")
-_HEADER = "# Upkeep\n\n<!-- What `mem consolidate` merged and archived. Take one back with --undo ID. -->\n"
 
 
 class Action(StrEnum):
@@ -104,9 +100,9 @@ def apply(view: View, proposals: Sequence[Proposal]) -> list[Applied]:
             retired = rest if proposal.action == Action.MERGE else [first]
             title = f"Merged into {first.id}" if proposal.action == Action.MERGE else f"Archived {first.id}"
             written = new_id()
-            sections.append(_note(written, title, retired))
+            sections.append(superseding_note(written, title, retired))
         applied.append(Applied(written, proposal.action, [summarise(entry) for entry in proposal.entries]))
-    _append_notes(project_destination(view), sections)
+    append_notes(project_destination(view), sections)
     return applied
 
 
@@ -120,7 +116,7 @@ def undo(view: View, reference: str) -> Applied:
     if not (is_step or destination.is_private) or successors(destination.view.corpus, [entry]):
         raise MemError(f"{entry.id} is not a step that can be undone.", "See them with: mem list --type upkeep")
     written = new_id()
-    _append_notes(destination, [_note(written, f"Undid {entry.id}", [entry])])
+    append_notes(destination, [superseding_note(written, f"Undid {entry.id}", [entry])])
     return Applied(written, Action.UNDO, [summarise(entry)])
 
 
@@ -144,17 +140,3 @@ def _pruning(ledger: Ledger) -> Iterator[Proposal]:
         records = f"{len(idle):,} evidence records" if len(idle) > 1 else "an evidence record"
         why = f"delete {records} on which no verdict rests; git history keeps what was committed"
         yield Proposal(Action.PRUNE, [], why, record_ids=idle)
-
-
-def _note(note_id: str, title: str, retired: Sequence[Entry]) -> str:
-    """It names ids alone, so that no search for an entry's words finds it."""
-    ids = ", ".join(entry.id for entry in retired)
-    return f"\n### {today()} — {title}\n- **Supersedes**: {ids}\n{format_marker(note_id, retired)}\n"
-
-
-def _append_notes(destination: Destination, sections: list[str]) -> None:
-    if sections:
-        with locked(destination.folder):
-            if not destination.is_private:
-                prepare_for_git(destination.folder)
-            append_text(destination.path(UPKEEP_FILE), "".join(sections), header=_HEADER)

@@ -1,5 +1,6 @@
 """Handoffs: what one session leaves for the next."""
 
+import os
 import re
 from collections.abc import Sequence
 from itertools import count
@@ -8,6 +9,7 @@ from indexer.base.errors import MemError
 from indexer.base.storage import write_new
 from indexer.base.text import one_line, well_formed
 from indexer.secrets import mask, refuse_secrets
+from recall.entries.layout import Layout, layout_of
 from recall.entries.view import View
 from recall.project.root import MEMORY, Project
 from recall.project.times import timestamp, today
@@ -56,6 +58,8 @@ def write_handoff(
     slug = "-".join(re.findall(r"\w+", topic.lower()))[:60].strip("-") or "session"
     with locked(project.path(MEMORY)):
         stem = f"{today()}-{slug}"
+        if layout_of(project) is Layout.FILES:  # Another branch may hand off the same topic today.
+            stem += f"-{os.urandom(4).hex()}"
         names = (f"{stem}-{number}.md" if number > 1 else f"{stem}.md" for number in count(1))
         return next(f"{SESSIONS}/{name}" for name in names if write_new(project.path(SESSIONS) / name, text)), changed
 

@@ -152,7 +152,7 @@ def _unsearched_text(view: View, entries: list[Entry]) -> Iterator[Finding]:
 def _receipts(receipts: list[tuple[Json, Verdict]]) -> Iterator[Finding]:
     kinds = {Reason.REFUTED: FindingKind.REFUTED, Reason.CONTRADICTORY: FindingKind.CONTRADICTORY}
     for record, verdict in receipts:
-        if verdict.reason is None or verdict.reason is Reason.SUPERSEDED:
+        if verdict.reason is None or verdict.reason in (Reason.SUPERSEDED, Reason.RETIRED):
             continue
         message = f"Receipt {record['id'][:8]} ({record['memory']['heading']}): {verdict.full_reason}".rstrip(".") + "."
         if verdict.changed and not verdict.detail:

@@ -66,6 +66,10 @@ def _entries_and_evidence(shop, mem):
     mem("remember", "lesson", "Copy cached values always", *fields)
     mem("remember", "pattern", "Name a cache after its key", "--global")
     mem("promote", new)
+    passing = mem("remember", "lesson", "Warm the cache at dawn")["id"]
+    mem("retire", passing, "--reason", "It stays warm.", "--for", new)
+    mem("retire", passing, "--undo")
+    mem("forget", passing, "--yes")
     guard = "tests.test_cache.CacheTest.test_a_caller_cannot_change_a_cached_value"
     mem("prove", new, "--scope", "shop/cache.py::Cache.get", *UNITTEST, guard)
     mem("verify", "keys", "--scope", "shop/keys.py", *UNITTEST, "tests/test_keys.py")

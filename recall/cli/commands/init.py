@@ -4,11 +4,13 @@ from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
 from recall.cli.parameters import (
     NeedlessYes,
+    choice,
     flag,
     option,
 )
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
+from recall.entries.layout import Layout
 from recall.proving.suggestion import CHECK_NAME
 
 app = App()
@@ -25,12 +27,21 @@ def run(
     brain: Annotated[
         str | None, option("--brain", "DIR", "the global brain to use (default: the one that is found)")
     ] = None,
+    layout: Annotated[
+        str | None, choice("--layout", Layout, "files gives each new entry its own, so that branches never conflict")
+    ] = None,
     yes: NeedlessYes = False,
 ) -> Reply:
-    done = session.memory.init(guidance=guidance, brain=brain, add_check=add_check)
+    done = session.memory.init(guidance=guidance, brain=brain, add_check=add_check, layout=layout)
     lines: list[Line] = [f"Created {path}" for path in done.created] or [f"{done.root} already has its memory."]
     lines.append(f"{'Created' if done.brain_created else 'Linked to'} the global brain in {done.brain}")
     lines += [f"Wrote guidance for agents in {name}" for name in done.guidance]
+    if layout:
+        place = "a file of its own" if layout == Layout.FILES else "the end of its log"
+        lines.append(f"Each new entry now goes to {place}. Old entries stay where they are.")
+    if done.suggested_layout:
+        lines += ["", "On GitHub, two pull requests that each add an entry conflict. To give each its own file:"]
+        lines.append(["  ", (f"mem init --layout {done.suggested_layout}", "cyan")])
     for other in done.found:
         lines += ["", f"Found {other.what} in {other.path}. To search there too:", ["  ", (other.command, "cyan")]]
     if done.check and done.check_added:

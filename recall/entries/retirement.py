@@ -1,0 +1,38 @@
+"""Reading the notes that `mem retire` wrote."""
+
+import re
+from typing import NamedTuple
+
+from indexer.corpus import Corpus
+from indexer.entries import Entry
+from recall.entries.supersession import successors
+
+
+class Retirement(NamedTuple):
+    entry_id: str
+    reason: str
+    successor: str
+
+    @property
+    def remedy(self) -> str:
+        command = f"mem show {self.successor}" if self.successor else f"mem retire --undo {self.entry_id}"
+        why = " in favour of that entry" if self.successor else ""
+        return f"{command} (it was retired{why}: {self.reason})" if self.reason else f"{command} (it was retired{why})"
+
+
+def retiring_notes(corpus: Corpus, entry: Entry) -> list[Entry]:
+    """Those that have not been undone."""
+    return _notes_among(corpus, successors(corpus, [entry]).get(entry.id, []))
+
+
+def retirement_by(corpus: Corpus, replaced_by: list[str]) -> Retirement | None:
+    """What the latest note says, if a note is among what has replaced an entry."""
+    if not (notes := _notes_among(corpus, replaced_by)):
+        return None
+    fields = dict(re.findall(r"(?m)^[-*+] +\*\*(.+?)\*\*: +(.*(?:\n  +\S.*)*)", notes[-1].text))
+    entry_id, reason, successor = (" ".join(fields.get(n, "").split()) for n in ("Retires", "Reason", "In favour of"))
+    return Retirement(entry_id, reason.replace("\\<!--", "<!--"), successor)
+
+
+def _notes_among(corpus: Corpus, ids: list[str]) -> list[Entry]:
+    return [note for note in corpus.find("id", ids) if note.retires]
