@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from enum import StrEnum
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,6 +12,13 @@ from indexer.secrets import find_secret, mask
 ID_LENGTH = 12
 _ID = re.compile(r"[0-9a-f]{12}")
 _SUPERSEDES_FIELD = re.compile(r"(?im)^[^\w\n]*+supersedes\W++([0-9a-f]{12})\b")
+
+
+class Ending(StrEnum):
+    """What an entry's own status can say of it, the stronger first."""
+
+    SUPERSEDED = "superseded"
+    RETIRED = "retired"
 
 
 class Entry(NamedTuple):
@@ -31,6 +39,8 @@ class Entry(NamedTuple):
     details: str = ""  # JSON that a reader wants back with the hit.
     applies_to: str = ""  # The globs in its file's frontmatter, separated by commas.
     retires: bool = False  # It is a note that retires what `supersedes` names, and no advice of its own.
+    ending: str = ""  # The value of an `Ending`, if its status is one.
+    conflict: int = 0  # The line at which a merge conflict starts that touches it.
 
     @property
     def is_event(self) -> bool:
@@ -45,6 +55,16 @@ def short_id(*parts: str) -> str:
     return digest("\0".join(parts))[:ID_LENGTH]
 
 
+def former_ids(entry: Entry) -> list[str]:
+    """Those that an entry without a marker had, if a formatter has since changed the marks in its title."""
+    if not any(mark in entry.title for mark in "\\_*") or entry.id != short_id(entry.file, entry.title, "1"):
+        return []
+    titles = {entry.title, re.sub(r"\\([^\w\s]|_)", r"\1", entry.title)}
+    titles |= {re.sub(r"\b_([^_]+)_\b", r"*\1*", title) for title in titles}
+    titles |= {re.sub(r"\*\*([^*]+)\*\*", r"__\1__", title) for title in titles}
+    return [short_id(entry.file, title, "1") for title in sorted(titles - {entry.title})]
+
+
 def content_hash(text: str) -> str:
     """A hash that an editor's trimming of line ends does not change."""
     if " \n" in text or "\t\n" in text:
@@ -53,48 +73,74 @@ def content_hash(text: str) -> str:
 
 
 def markdown_entries(
-    file: str, text: str, default_type: str, *, h3_entries: bool = False, shape: str | None = None
+    file: str,
+    text: str,
+    default_type: str,
+    *,
+    h3_entries: bool = False,
+    shape: str | None = None,
+    warnings: list[str] | None = None,
 ) -> list[Entry]:
-    from indexer.markdown import cut, frontmatter_globs
+    from indexer.copies import difference, is_copy
+    from indexer.markdown import cut, frontmatter_globs, split_frontmatter
+    from indexer.markdown.conflicts import without_conflicts
+    from indexer.markdown.status import own_status
 
+    warnings = [] if warnings is None else warnings
+    text, conflicts = without_conflicts(text) if "<<<<<<<" in text or ">>>>>>>" in text else (text, [])
+    warnings += [
+        f"{file}:{lines.start} holds an unresolved merge conflict. Keep what is right, and delete git's markers."
+        for lines in conflicts
+    ]
     if "<!-- mem:of " in text:
         text = re.sub(r"(?m) <!-- mem:of [0-9a-f]{6} -->[ \t]*$", "", text)
     shown = mask if find_secret(text) else str
     applies_to = shown(frontmatter_globs(text))
-    entries = []
-    taken: set[str] = set()
+    entries: dict[str, Entry] = {}
     title_counts: Counter[str] = Counter()
-    for piece in cut(text, name=file.rpartition("/")[2], h3_entries=h3_entries, shape=shape):
+    pieces = cut(text, name=file.rpartition("/")[2], h3_entries=h3_entries, shape=shape)
+    # The frontmatter of a log says nothing of any one entry in it.
+    front = split_frontmatter(text)[0] if len(pieces) == 1 else {}
+    for piece in pieces:
         entry_id, *links = piece.marker.split() if piece.marker else [""]
-        if entry_id in taken or not _ID.fullmatch(entry_id):
+        original = entries.get(entry_id)
+        if original or not _ID.fullmatch(entry_id):
             title_counts[piece.title] += 1
             entry_id = short_id(file, piece.title, str(title_counts[piece.title]))
-        taken.add(entry_id)
         supersedes = [link.partition(":")[2] for link in links if link.startswith(("supersedes:", "retires:"))]
         if not piece.marker and "upersedes" in piece.body:
             supersedes = _SUPERSEDES_FIELD.findall(piece.body)
         # We wrote the marked entries of a memory file, so a title such as `(async) ...` is no type.
         entry_type = default_type if piece.marker and h3_entries else piece.type or default_type
-        entries.append(
-            Entry(
-                entry_id,
-                file,
-                piece.line,
-                piece.end_line,
-                _masked_title(piece.title, piece.text) if shown is mask else piece.title,
-                shown(piece.text),
-                shown(entry_type).lower(),
-                content_hash(piece.text),
-                content_hash(piece.body)[:16] if piece.body else "",
-                shown(piece.context),
-                piece.date or "",
-                shown(piece.status or ""),
-                tuple(supersedes),
-                applies_to=applies_to,
-                retires=any(link.startswith("retires:") for link in links),
-            )
+        status, ending = own_status(piece.title, piece.body, piece.status or "", front)
+        touching = (c.start for c in conflicts if piece.line < c.stop and c.start <= piece.end_line + 2)
+        entry = Entry(
+            entry_id,
+            file,
+            piece.line,
+            piece.end_line,
+            _masked_title(piece.title, piece.text) if shown is mask else piece.title,
+            shown(piece.text),
+            shown(entry_type).lower(),
+            content_hash(piece.text),
+            content_hash(piece.body)[:16] if piece.body else "",
+            shown(piece.context),
+            piece.date or "",
+            shown(status),
+            tuple(supersedes),
+            applies_to=applies_to,
+            retires=any(link.startswith("retires:") for link in links),
+            ending=ending.value if ending else "",
+            conflict=next(touching, 0),
         )
-    return entries
+        if original and (warning := difference(original, entry)):
+            warnings.append(warning)
+        if original and is_copy(original, entry):
+            links = list(dict.fromkeys(original.supersedes + entry.supersedes))
+            entries[original.id] = original._replace(supersedes=tuple(links))
+        else:
+            entries[entry.id] = entry
+    return list(entries.values())
 
 
 def _masked_title(title: str, text: str) -> str:

@@ -11,7 +11,7 @@ from indexer.base.storage import Signature, load_cached, save_cached, signature
 from indexer.sources import SourceFile
 
 # Raise the number whenever cutting, masking, analysis or the schema changes. Old indexes are then rebuilt.
-INDEX_VERSION = (9, Stemmer.version())
+INDEX_VERSION = (10, Stemmer.version())
 
 # The file's signature (None if it must be read again), the hash of its text, and its warnings.
 FileState = tuple[Signature | None, str, tuple[str, ...]]

@@ -2,6 +2,7 @@
 
 from . import blocks
 from .blocks import BLANK, FENCE, H3, H6, MARKER, OPEN_COMMENT
+from .conflicts import MARKER_LINE
 
 
 def inert_body(body: str) -> str:
@@ -28,6 +29,7 @@ def inert_body(body: str) -> str:
             kind <= H3
             or kind in (MARKER, OPEN_COMMENT)
             or blocks.SECTION_OPENER.match(line)
+            or (line.startswith(("<", ">")) and MARKER_LINE.match(line))
             or (follows_text and blocks.UNDERLINE_LINE.match(line))
         ):
             indent = len(line) - len(line.lstrip())

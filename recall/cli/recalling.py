@@ -35,6 +35,8 @@ def _lines(found: Found) -> Iterator[Line]:
         if hit.caution:
             yield ["    ", (hit.caution, "yellow")]
         yield from explain_failing(hit.failing)
+        if hit.status and hit.standing == "retired":
+            yield f"    status: {clip(one_line(hit.status), 160)}"
         if hit.superseded_by:
             yield f"    replaced by: {', '.join(hit.superseded_by)}"
         yield from _explanation(hit)

@@ -58,10 +58,12 @@ def read_markdown(label: str, text: str, warnings: list[str], shape: str | None 
     if own_type := type_of_own_file(label, text):
         return markdown_entries(label, text, own_type, h3_entries=True)
     if name == UPKEEP_FILE and "<!-- mem:id " in text:
-        return markdown_entries(label, text, UPKEEP, h3_entries=True)
+        return markdown_entries(label, text, UPKEEP, h3_entries=True, warnings=warnings)
     tail = f"{folder.rpartition('/')[2]}/{name}"
     default_type = next((kind for sign, kind in _TYPE_BY_NAME if sign in tail), "note")
-    return markdown_entries(label, text, default_type, h3_entries=name in FILE_BY_TYPE.values(), shape=shape)
+    return markdown_entries(
+        label, text, default_type, h3_entries=name in FILE_BY_TYPE.values(), shape=shape, warnings=warnings
+    )
 
 
 def _with_rooms(project: Project, files: Iterable[SourceFile], warnings: list[str]) -> list[SourceFile]:

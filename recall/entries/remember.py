@@ -129,10 +129,20 @@ def format_section(
         raise MemError("The text holds a NUL character, which would make the file binary.", "Take it out.")
     refuse_secrets(title, body, *lines)
     entry_id = new_id()
-    if len(lines) > 3:  # A union merge shuffles entries that have four lines in a row in common, as fields often are.
-        lines[2::3] = [f"{line} <!-- mem:of {entry_id[:6]} -->" for line in lines[2::3]]
-    parts = [f"### {_inert_title(title)}", inert_body(body), "\n".join(lines), format_marker(entry_id, replaced)]
-    return "\n" + "\n".join(filter(None, parts)) + "\n"
+    # A union merge shuffles entries that have four lines in a row in common, as fields and blank lines often are.
+    if body or len(lines) > 1:
+        lines[::3] = [_tagged(line, entry_id) for line in lines[::3]]
+    # Formatters want a blank line between blocks, but none within a list, which the fields would continue.
+    gap = "\n" if re.search(r"(?m)^- .*(?:\n  .*)*\Z", body[-2000:]) else "\n\n"
+    content = gap.join(filter(None, [inert_body(body), "\n".join(lines)]))
+    parts = [f"### {_inert_title(title)}", content, format_marker(entry_id, replaced)]
+    return "\n" + "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _tagged(field: str, entry_id: str) -> str:
+    """The tag goes on the first line, since a later one may close a fence."""
+    first, line_end, rest = field.partition("\n")
+    return f"{first} <!-- mem:of {entry_id[:6]} -->{line_end}{rest}"
 
 
 def _append_to_log(destination: Destination, name: str, section: str, header: str) -> tuple[Entry, bool]:

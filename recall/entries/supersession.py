@@ -1,25 +1,26 @@
-"""Which entries a later entry, or their own status, has replaced."""
+"""Which entries a later entry, or their own status, has replaced or retired."""
 
-import re
 from collections.abc import Sequence
 
 from indexer.corpus import Corpus
-from indexer.entries import Entry
+from indexer.entries import Ending, Entry, former_ids
 
 UPKEEP = "upkeep"  # The type of the notes that `consolidate` appends.
-_REPLACED_STATUS = r"(?i)\W*(?:super[sc]eded|replaced by)\b(?!\W+(?:in part|part(?:ial)?ly))"
 
 
 def link_to(entry: Entry) -> str:
     return f"{entry.id}:{entry.body_hash}" if entry.body_hash else entry.id
 
 
+def is_retired(entry: Entry, replaced_by: Sequence[str]) -> bool:
+    """For an entry that `successors` lists: whether it ended with nothing in its place."""
+    return not replaced_by and entry.ending != Ending.SUPERSEDED
+
+
 def successors(corpus: Corpus, entries: Sequence[Entry]) -> dict[str, list[str]]:
-    """For each replaced entry's id, the ids of what replaced it: none, if only its status says so."""
-    replaced: dict[str, list[str]] = {
-        entry.id: [] for entry in entries if entry.status and re.match(_REPLACED_STATUS, entry.status)
-    }
-    by_id = {entry.id: entry for entry in entries}
+    """For each replaced or retired entry's id, the ids of what replaced it: none, if only its status says so."""
+    replaced: dict[str, list[str]] = {entry.id: [] for entry in entries if entry.ending}
+    by_id = {old: entry for entry in entries for old in former_ids(entry)} | {entry.id: entry for entry in entries}
     by_body: dict[str, list[Entry]] = {}
     for entry in entries:
         by_body.setdefault(entry.body_hash, []).append(entry)

@@ -17,6 +17,7 @@ from recall.evidence.index import RecordIndex
 from recall.evidence.kinds import Kind, RunStatus, Section
 from recall.evidence.summary import KIND, SEQUENCE, in_order
 from recall.evidence.table import Row
+from recall.evidence.wording import Wordings
 from recall.project.root import EVIDENCE
 
 
@@ -75,9 +76,10 @@ class Step:
 
 
 class History:
-    def __init__(self, index: RecordIndex, checkout: Checkout, receipt_id: str) -> None:
+    def __init__(self, index: RecordIndex, checkout: Checkout, receipt_id: str, wordings: Wordings) -> None:
         """Raises `MemError` if the receipt or a refutation of it is damaged."""
         self._index, self._checkout, self._receipt_id = index, checkout, receipt_id
+        self._wordings = wordings
         rows = index.rows(Section.SUMMARY, receipt_id)
         if not index.confirm([record_id for record_id, step in rows if step[KIND] != Kind.RENEWAL]):
             rows = index.rows(Section.SUMMARY, receipt_id)
@@ -114,6 +116,10 @@ class History:
     def is_refuted(self) -> bool:
         return self.refutation is not None
 
+    def vouches_for(self, step: Step, entry: Entry) -> bool:
+        """Whether the entry says what it said at that step. Its layout may differ."""
+        return self._wordings.agree(step, entry)
+
     def basis(self, entry: Entry) -> Step:
         """The pass that is closest to how the entry, its guards and its scope are now."""
         passes = []
@@ -122,7 +128,7 @@ class History:
                 return step
             if step.text_hash:
                 passes.append(step)
-        return min(passes, key=lambda step: (step.text_hash != entry.text_hash, step.distance))
+        return min(passes, key=lambda step: (not self.vouches_for(step, entry), step.distance))
 
     def anchor(self, entry: Entry | None = None) -> Step:
         """The proof, or the latest step that a person reaffirmed. Its guards are the test as recorded.
@@ -130,7 +136,7 @@ class History:
         With `entry`, one that vouches for the entry's present text comes before a later one that does not.
         """
         anchors = [step for step in self._newest_first() if step.can_anchor]
-        return next((step for step in anchors if entry and step.text_hash == entry.text_hash), anchors[0])
+        return next((step for step in anchors if entry and self.vouches_for(step, entry)), anchors[0])
 
     def _newest_first(self) -> Iterator[Step]:
         for row in self._rows_newest_first():

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.base.errors import BusyError, MemError
 from indexer.corpus import Corpus
-from indexer.entries import Entry
+from indexer.entries import Entry, former_ids
 from recall.code.targets import clean_target, overlap, split_target
 from recall.entries.lines import label_text
 from recall.entries.retirement import retirement_by
-from recall.entries.supersession import successors
+from recall.entries.supersession import is_retired, successors
 from recall.entries.view import View
 from recall.evidence.grades import Grade
 from recall.evidence.local import LOCAL, LocalReceipts
@@ -109,7 +109,9 @@ class Ledger:
         entry = self.entry_of(receipt)
         self.look_up_successors([entry] if entry else [])
         replaced = self._replaced_by[entry.file, entry.line] if entry else None
-        return self._verdict(receipt, entry) if replaced is None else replaced_verdict(self._corpus, replaced)
+        if entry is None or replaced is None:
+            return self._verdict(receipt, entry)
+        return replaced_verdict(self._corpus, entry, replaced)
 
     def verdicts(self, receipts: Sequence[Receipt]) -> list[Verdict]:
         """Far quicker than `verdict` for each."""
@@ -130,9 +132,9 @@ class Ledger:
 
     def receipts_of(self, entry: Entry) -> list[Receipt]:
         found = self.local.naming(entry.id) + (self._nexus.of(entry) if self._nexus else [])
-        if entry.body_hash:  # A renamed heading gives a hand-written entry a new id.
-            same_body = [r for r in self.local.naming(entry.body_hash) if r not in found]
-            found += [receipt for receipt in same_body if not self._entries_with(receipt.entry_ids)]
+        for key in filter(None, [entry.body_hash, *former_ids(entry)]):  # A hand-written entry's id is its heading's.
+            earlier = [r for r in self.local.naming(key) if r not in found]
+            found += [receipt for receipt in earlier if not self._entries_with(receipt.entry_ids)]
         return found
 
     def is_superseded(self, receipt: Receipt) -> bool:
@@ -149,6 +151,7 @@ class Ledger:
         else:
             found = self._entries_with(receipt.entry_ids)
             found = found or self._corpus.find("body_hash", [body for body in receipt.body_hashes if body])
+            found = found or [e for e in self._entries_in(receipt.file) if set(former_ids(e)) & set(receipt.entry_ids)]
         return min(found, key=lambda e: (e.file != receipt.file, e.title != receipt.heading), default=None)
 
     def _starting_with(self, reference: str) -> list[Receipt]:
@@ -176,7 +179,7 @@ class Ledger:
 
     def _standing(self, entry: Entry, replaced_by: list[str] | None) -> Standing:
         if replaced_by is not None:
-            return Standing(withheld=replaced_verdict(self._corpus, replaced_by))
+            return Standing(withheld=replaced_verdict(self._corpus, entry, replaced_by))
         judged = {receipt.id: self._verdict(receipt, entry) for receipt in self.receipts_of(entry)}
         eligible = tuple(receipt_id for receipt_id, verdict in judged.items() if verdict.reason is None)
         if not judged:
@@ -201,11 +204,15 @@ class Ledger:
         if self._context_scope and receipt.scope and not overlap(receipt.scope, self._context_scope):
             return Verdict(Reason.OUTSIDE_SCOPE, remedy="Widen --context-scope, or leave it out.")
         try:
-            return self.sources[receipt.origin].judge(receipt, entry)
+            verdict = self.sources[receipt.origin].judge(receipt, entry)
         except BusyError:
             raise
         except MemError as error:
             return unavailable(error.cause, remedy=error.remedy or "Restore it from git, or prove it again.")
+        if entry and entry.conflict and verdict.reason is Reason.STALE_ENTRY:
+            place = f"{entry.file}:{entry.conflict}"
+            return unavailable(f"Its entry has a merge conflict at {place}.", remedy="Resolve the conflict.")
+        return verdict
 
     @cached_property
     def _rivals(self) -> dict[str, str]:
@@ -226,15 +233,17 @@ class Ledger:
 
 def standing_without_receipts(view: View, entry: Entry) -> Standing:
     replaced_by = successors(view.corpus, [entry]).get(entry.id)
-    return Standing() if replaced_by is None else Standing(withheld=replaced_verdict(view.corpus, replaced_by))
+    return Standing() if replaced_by is None else Standing(withheld=replaced_verdict(view.corpus, entry, replaced_by))
 
 
 def _with_folders(files: Sequence[str]) -> set[str]:
     return {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 2)}
 
 
-def replaced_verdict(corpus: Corpus, replaced_by: list[str]) -> Verdict:
+def replaced_verdict(corpus: Corpus, entry: Entry, replaced_by: list[str]) -> Verdict:
     if retirement := retirement_by(corpus, replaced_by):
         return Verdict(Reason.RETIRED, remedy=retirement.remedy)
+    if is_retired(entry, replaced_by):
+        return Verdict(Reason.RETIRED, remedy=f"mem show {entry.id}")
     remedy = f"mem show {replaced_by[-1]}" if replaced_by else "Its status says what replaced it."
     return Verdict(Reason.SUPERSEDED, remedy=remedy)

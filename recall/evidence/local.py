@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from recall.code.checkout import Checkout
     from recall.evidence.history import History
     from recall.evidence.records import Records
+    from recall.evidence.wording import Wordings
 
 LOCAL = "local"
 
@@ -27,6 +28,7 @@ class LocalReceipts:
         self._project = project
         self.index = RecordIndex(project, hurried=hurried)
         self._known: dict[str, Receipt | None] = {}
+        self._hurried = hurried
         self._histories: dict[str, History] = {}
 
     @property
@@ -50,6 +52,12 @@ class LocalReceipts:
         from recall.code.checkout import Checkout
 
         return Checkout(self._project)
+
+    @cached_property
+    def _wordings(self) -> "Wordings":
+        from recall.evidence.wording import Wordings
+
+        return Wordings(self._project, hurried=self._hurried)
 
     def ids(self) -> list[str]:
         return list(self.index.section(Section.RECEIPT))
@@ -76,7 +84,7 @@ class LocalReceipts:
         from recall.evidence.history import History
 
         if receipt.id not in self._histories:
-            self._histories[receipt.id] = History(self.index, self.checkout, receipt.id)
+            self._histories[receipt.id] = History(self.index, self.checkout, receipt.id, self._wordings)
         return self._histories[receipt.id]
 
     def checks(self) -> list[Json]:
@@ -99,7 +107,7 @@ class LocalReceipts:
         if refutation := history.refutation:
             failed = tuple(refutation.attempt.get("failed") or refutation.attempt["guards"])
             return Verdict(Reason.REFUTED, changed, recheck, grade=basis.grade, failed=failed)
-        if basis.text_hash != entry.text_hash:
+        if not history.vouches_for(basis, entry):
             return Verdict(Reason.STALE_ENTRY, (entry.file,), reaffirm, grade=basis.grade)
         if changed:
             can_renew = bool(basis.attempt["guards"])

@@ -32,6 +32,9 @@ class Reason(StrEnum):
     RETIRED = "retired"
 
 
+ENDED = (Reason.SUPERSEDED, Reason.RETIRED)  # Nothing is wrong with these, and no check brings them back.
+
+
 class Receipt(NamedTuple):
     id: str
     origin: str

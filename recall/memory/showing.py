@@ -8,7 +8,7 @@ from indexer.entries import Entry
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
 from recall.evidence.naming import entry_named
-from recall.evidence.verdicts import Reason, Receipt, Status, split_reason
+from recall.evidence.verdicts import ENDED, Receipt, Status, split_reason
 from recall.project.wording import list_some
 from recall.search.about import Subjects
 from recall.search.details import EntryDetails, describe_entries
@@ -82,7 +82,7 @@ def _named(view: View, ledger: Ledger, reference: str) -> tuple[Entry, list[Rece
     receipts = ledger.receipts_of(entry)
     if not entry.id.startswith(prefix) and (named := [r for r in receipts if r.id.startswith(prefix)]):
         return entry, named
-    return entry, [r for r in receipts if ledger.verdict(r).reason is not Reason.SUPERSEDED] or receipts
+    return entry, [r for r in receipts if ledger.verdict(r).reason not in ENDED] or receipts
 
 
 def _described(ledger: Ledger, receipt: Receipt) -> ShownReceipt:

@@ -115,6 +115,8 @@ def describe_entry(entry: Entry) -> Json:
             f"The entry {entry.id} is outside the project, so the project cannot hold its evidence.",
             "Copy it in with `mem remember`, and prove that.",
         )
+    if entry.conflict:
+        raise MemError(f"The entry {entry.id} has a merge conflict at {entry.file}:{entry.conflict}.", "Resolve it.")
     return {
         "entryId": entry.id,
         "file": entry.file,

@@ -9,7 +9,7 @@ from indexer.entries import Entry
 from recall.evidence.history import History, Step
 from recall.evidence.ledger import Ledger
 from recall.evidence.local import LOCAL
-from recall.evidence.verdicts import Reason, Receipt, Verdict
+from recall.evidence.verdicts import ENDED, Reason, Receipt, Verdict
 from recall.project.wording import list_some
 from recall.proving.attempts import Snapshot, Task, take_snapshot
 from recall.proving.following import todays_task
@@ -61,7 +61,7 @@ class Job(NamedTuple):
 
     @property
     def is_entry_edited(self) -> bool:
-        return self.basis.text_hash != self.entry.text_hash
+        return not self.history.vouches_for(self.basis, self.entry)
 
     @property
     def edited_guards(self) -> list[str]:
@@ -96,7 +96,7 @@ def plan(
     ledger: Ledger, receipt: Receipt, verdict: Verdict, *, named: bool, everything: bool, timeout: float | None
 ) -> Job | Rechecked | None:
     """What to run, or why nothing can be, or None if the receipt needs no mention."""
-    holds = verdict.reason in (None, Reason.SUPERSEDED)
+    holds = verdict.reason in (None, *ENDED)
     can_be_run = receipt.origin == LOCAL and verdict.reason in (None, *_A_RUN_CAN_MEND)
     if holds and not (named or (everything and can_be_run)):
         return None

@@ -20,7 +20,7 @@ from recall.evidence.local import LOCAL
 from recall.evidence.verdicts import Reason, Receipt
 from recall.search.about_watch import Watched
 
-_NO_ADVICE = (Reason.SUPERSEDED, Reason.CONTRADICTORY)
+_NO_ADVICE = (Reason.SUPERSEDED, Reason.RETIRED, Reason.CONTRADICTORY)
 _GLOB_SIGN = re.compile(r"[*?\[\]{}]")
 
 
@@ -46,7 +46,7 @@ class Subjects:
         self.places = Places(self._checkout, hurried=hurried or view.hurried)
 
     def of_files(self, paths: Iterable[str]) -> list[Subject]:
-        """The entries about these files or a symbol in them, narrowest first. None is superseded or contradicted."""
+        """The entries about these files or a symbol in them, narrowest first. None has ended or is disputed."""
         subjects = self.all_of_files(paths)
         standings = self._ledger.standings([subject.entry for subject in subjects])
         return [subject for subject, it in zip(subjects, standings, strict=True) if it.status not in _NO_ADVICE]

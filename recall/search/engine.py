@@ -12,7 +12,7 @@ from indexer.scoring import Query, Scored, best_first
 from recall.brain.location import pause_notices
 from recall.entries.catalog import FILE_BY_TYPE
 from recall.entries.retirement import retirement_by
-from recall.entries.supersession import UPKEEP, successors
+from recall.entries.supersession import UPKEEP, is_retired, successors
 from recall.entries.view import View
 from recall.evidence import has_receipts
 from recall.evidence.grades import MAX_BOOST
@@ -119,13 +119,15 @@ class _Search:
         for searched in self._views:
             found = [(hit, scored.entry) for hit, (view, scored) in zip(hits, best, strict=True) if view is searched]
             replaced = successors(searched.corpus, [entry for _, entry in found])
-            for hit, _ in found:
+            for hit, entry in found:
                 if retirement := retirement_by(searched.corpus, replaced.get(hit.id, [])):
                     hit.standing, hit.superseded_by = (
                         Reason.RETIRED,
                         [retirement.successor] if retirement.successor else None,
                     )
                     self.warnings.append(f"The entry {hit.id} no longer holds. Next: {retirement.remedy}")
+                elif hit.id in replaced and is_retired(entry, replaced[hit.id]):
+                    hit.standing = Reason.RETIRED
                 elif hit.id in replaced:
                     hit.standing, hit.superseded, hit.superseded_by = Reason.SUPERSEDED, True, replaced[hit.id]
             if searched is self._view and found and has_receipts(searched.project):
@@ -171,7 +173,10 @@ class _Search:
             for view, scored in sorted(found, key=lambda pair: best_first(pair[1])):
                 if scored.entry.type == UPKEEP and UPKEEP not in self._request.types:
                     continue
-                if (place := (scored.entry.file, scored.entry.line)) not in given:
+                entry = scored.entry
+                # Copies of an entry in two of this project's files are one hit.
+                place = (entry.id, 0) if view is self._view and not entry.is_event else (entry.file, entry.line)
+                if place not in given:
                     given.add(place)
                     yield view, scored
             if len(found) < pool:
@@ -207,7 +212,7 @@ class _Search:
             return scores
         replaced = successors(self._view.corpus, [near.entry for near in about])
         if replaced:
-            self.warnings.append(f"Superseded entries about it were left out: {list_some(list(replaced))}.")
+            self.warnings.append(f"Superseded or retired entries about it were left out: {list_some(list(replaced))}.")
         return [scored for scored in scores if scored.entry.id not in replaced]
 
     def _path_boost(self, entry: Entry) -> float:

@@ -35,6 +35,7 @@ def to_hit(scored: Scored, standing: "Standing | None", *, explain: bool) -> Hit
         ref=entry.title,
         text=_shown_text(entry, scored.passage),
         date=entry.date or None,
+        status=entry.status or None,
         by=author_of(entry),
         event=json.loads(entry.details) if entry.is_event else None,
         about=declared_targets(entry) or None,

@@ -52,6 +52,7 @@ class Hit:
     failing: list[Failing] | None = None
     caution: str | None = None  # If it is stale or refuted: what changed, and the command that checks it.
     date: str | None = None
+    status: str | None = None  # As the entry itself gives it, such as "Rejected".
     by: str | None = None  # The author of a room's entry.
     project: str | None = None  # Only in portfolio scope.
     event: dict[str, Any] | None = None

@@ -9,6 +9,7 @@ from enum import StrEnum
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
+from indexer.copies import difference
 from indexer.entries import Entry
 from indexer.secrets import MASK, find_secret
 from recall.brain.location import ignored_link_warnings
@@ -18,7 +19,7 @@ from recall.entries.view import View
 from recall.evidence.grades import Grade
 from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.outcomes import judged_receipts
-from recall.evidence.verdicts import Reason, Status, Verdict
+from recall.evidence.verdicts import ENDED, Reason, Status, Verdict
 from recall.journal.promotions import PromotionStatus, list_promotions
 from recall.journal.reinforce import read_scores
 from recall.project.git import git_fault
@@ -79,6 +80,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
     equipment, vector_problems = describe_indexes(view)
     findings = [
         *_damage(view, ledger),
+        *_copies(entries),
         *_credentials(view),
         *_unsearched_text(view, entries),
         *_receipts(receipts),
@@ -124,6 +126,14 @@ def _damage(view: View, ledger: Ledger) -> Iterator[Finding]:
         yield Finding(FindingKind.INDEX, failure.cause, failure.remedy)
 
 
+def _copies(entries: list[Entry]) -> Iterator[Finding]:
+    """Those in different files. Reading a file warns of the ones within it."""
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        if warning := difference(first.setdefault(entry.id, entry), entry):
+            yield Finding(FindingKind.DAMAGE, warning, f"mem show {entry.id}")
+
+
 def _credentials(view: View) -> Iterator[Finding]:
     masked = {entry.file: entry for entry in view.corpus.entries() if MASK in entry.text}
     for file in view.files:
@@ -152,7 +162,7 @@ def _unsearched_text(view: View, entries: list[Entry]) -> Iterator[Finding]:
 def _receipts(receipts: list[tuple[Json, Verdict]]) -> Iterator[Finding]:
     kinds = {Reason.REFUTED: FindingKind.REFUTED, Reason.CONTRADICTORY: FindingKind.CONTRADICTORY}
     for record, verdict in receipts:
-        if verdict.reason is None or verdict.reason in (Reason.SUPERSEDED, Reason.RETIRED):
+        if verdict.reason is None or verdict.reason in ENDED:
             continue
         message = f"Receipt {record['id'][:8]} ({record['memory']['heading']}): {verdict.full_reason}".rstrip(".") + "."
         if verdict.changed and not verdict.detail:

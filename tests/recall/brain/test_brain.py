@@ -73,7 +73,7 @@ def test_promote_copies_an_entry_once_with_its_origin(project, monkeypatch, tmp_
 
     assert (second["duplicate"], second["written"]["id"]) == (True, first["written"]["id"])
     copied = (tmp_path / "brain/lessons.md").read_text()
-    assert f"changed the output.\n- **Origin**: project, .agents/memory/lessons.md, entry {entry}\n" in copied
+    assert f"changed the output.\n\n- **Origin**: project, .agents/memory/lessons.md, entry {entry} " in copied
 
 
 def test_guidance_is_added_once_and_creates_no_claude_file(project):

@@ -34,7 +34,7 @@ def test_from_init_to_show(project):
     assert project.json("source", "list")["results"] == [{"path": "docs/adr", "external": False}]
     words = "remember", "pattern", "Drain first", "--body", "-", "--field", "Why=a=b"
     written = project.json(*words, stdin="Then stop.\n", cwd="docs")["written"]
-    assert project.json("show", written["id"][:6])["text"] == "Drain first\nThen stop.\n- **Why**: a=b"
+    assert project.json("show", written["id"][:6])["text"] == "Drain first\nThen stop.\n\n- **Why**: a=b"
     assert [row["ref"] for row in project.json("list")["results"]] == ["Drain first", "1. Use a queue"]
     project.run("source", "remove", "docs/adr")
     assert project.run("index", "--rebuild").stdout == "Indexed 1 entry.\n"

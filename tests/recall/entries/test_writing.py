@@ -49,8 +49,8 @@ def test_init_points_out_memory_that_is_not_yet_searched(project, home):
 def test_remember_works_without_init(project):
     entry_id = project.remember("Copy cached values", "Callers changed them.", fields={"Why": "shared list"})
     assert project.read(LESSONS).endswith(
-        f"\n\n### {today()} — Copy cached values\nCallers changed them.\n- **Why**: shared list\n"
-        f"<!-- mem:id {entry_id} -->\n"
+        f"\n\n### {today()} — Copy cached values\n\nCallers changed them.\n\n"
+        f"- **Why**: shared list <!-- mem:of {entry_id[:6]} -->\n\n<!-- mem:id {entry_id} -->\n"
     )
 
 
@@ -62,7 +62,7 @@ def test_a_pattern_has_no_date_and_stays_a_pattern(project, title):
 
 def test_an_id_outlives_edits(project):
     entry_id = project.remember("Copy cached values", "Callers changed them.")
-    project.replace(LESSONS, "Copy cached values\nCallers", "Freeze values\nUsers")
+    project.replace(LESSONS, "Copy cached values\n\nCallers", "Freeze values\n\nUsers")
     assert [entry.id for entry in entries(project)] == [entry_id]
 
 
