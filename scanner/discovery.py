@@ -16,7 +16,7 @@ from scanner.survey import Survey, Surveyor
 from scanner.watch import Watch, are_unchanged
 
 # Raise it whenever the same files would give another survey.
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _OFTEN_STRAY = {"package.json", "requirements.txt"}
 
 

@@ -49,9 +49,16 @@ class Listing(NamedTuple):
     kinds: set[str]
     sources: dict[str, int]  # Files by language.
 
-    def first_source(self, language: str) -> str:
-        names = (name for name in self.files if _SOURCES.get(name.lower().rpartition(".")[2]) == language)
-        return min(names, key=lambda name: (name[0] == "." or name.lower() in READERS, name))
+    def source_files(self, language: str) -> list[str]:
+        names = (name for name in self.files if _language(name) == language)
+        return sorted(names, key=lambda name: (name[0] == "." or name.lower() in READERS, name))
+
+    def without_sources(self, names: set[str]) -> "Listing":
+        """A manifest or lock file among them still shows what it does: many projects have git ignore theirs."""
+        languages = [_language(name) for name in names if name.lower() not in READERS]
+        counts = {language: count - languages.count(language) for language, count in self.sources.items()}
+        files = [name for name in self.files if name not in names]
+        return self._replace(files=files, sources={language: n for language, n in counts.items() if n > 0})
 
     @property
     def has_git(self) -> bool:
@@ -64,6 +71,11 @@ class Listing(NamedTuple):
     @property
     def is_made_by_a_tool(self) -> bool:
         return "conda-meta" in self.folders or not _MADE_BY_TOOLS.isdisjoint(self.kinds)
+
+
+def _language(name: str) -> str | None:
+    _, dot, ending = name.lower().rpartition(".")
+    return _SOURCES.get(ending) if dot else None
 
 
 def list_folder(path: str) -> Listing:

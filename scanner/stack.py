@@ -1,6 +1,6 @@
 """Weighs a project's signs and source files into its stack."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scanner.folders import Listing
 from scanner.rules import Rule, rules_for
@@ -29,7 +29,7 @@ class Tally:
         self._shown: dict[Rule, str] = {}
         self._files: dict[str, str] = {}
         self._counts: dict[str, int] = {}
-        self._examples: dict[str, str] = {}
+        self._folders: dict[str, list[tuple[str, Listing]]] = {}
 
     def add_file(self, kind: str, file: str, signs: Iterable[str], *, tests_only: bool) -> None:
         if not tests_only:
@@ -41,10 +41,30 @@ class Tally:
 
     def add_sources(self, folder: str, listing: Listing) -> None:
         for language, count in listing.sources.items():
-            if language not in self._counts:
-                self._counts[language] = 0
-                self._examples[language] = folder + listing.first_source(language)
-            self._counts[language] += count
+            self._counts[language] = self._counts.get(language, 0) + count
+            self._folders.setdefault(language, []).append((folder, listing))
+
+    def source_files(self, language: str) -> Iterator[str]:
+        """Those nearest the root come first."""
+        for folder, listing in self._folders.get(language, ()):
+            yield from (folder + name for name in listing.source_files(language))
+
+    def undeclared_languages(self) -> list[str]:
+        """Those that rest on source files alone, in a project that has another."""
+        declared = {rule.name for rule in self._shown if rule.group == "languages"}
+        several = len(declared.union(self._counts)) > 1
+        return [language for language in self._counts if several and language not in declared]
+
+    def drop_sources(self, language: str) -> None:
+        del self._counts[language]
+
+    def unshown_databases(self, signs: Iterable[str]) -> list[Rule]:
+        return [
+            rule for sign in signs for rule in rules_for(sign) if rule.group == "databases" and rule not in self._shown
+        ]
+
+    def add_database(self, sign: str, file: str) -> None:
+        self._shown |= dict.fromkeys(self.unshown_databases([sign]), file)
 
     def result(self) -> dict[str, dict[str, str]]:
         """For each group, its names with the file that shows each, the main one first."""
@@ -60,7 +80,7 @@ class Tally:
 
     def _languages(self, declared: dict[str, str], likely: dict[str, str]) -> dict[str, str]:
         enough = min(_MIN_FILES, _MIN_SHARE * sum(self._counts.values()))
-        counted = {name: self._examples[name] for name in sorted(self._counts) if self._counts[name] >= enough}
+        counted = {name: next(self.source_files(name), "") for name, n in sorted(self._counts.items()) if n >= enough}
         shown = declared | {name: likely.get(name, file) for name, file in counted.items() if name not in declared}
         for language, file in likely.items():
             if not any(language in family and not family.isdisjoint(shown) for family in _FAMILIES):

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections import deque
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -13,13 +14,16 @@ from scanner.description import describe_from_readme, tidy_description
 from scanner.folders import DEPENDENCIES, GENERATED, READMES, Listing, is_loop
 from scanner.manifests import MANIFESTS, READERS
 from scanner.manifests.common import Manifest
+from scanner.patterns import Patterns, foreign_patterns, ignore_patterns
 from scanner.repository import AskGit, Location
+from scanner.source_files import are_all_generated, go_imports
 from scanner.stack import Tally
 from scanner.watch import Watch
 
 MAX_FOLDERS = 5000
 MAX_MANIFESTS = 1000
 MAX_PATTERNS = 500
+MAX_PATTERN_BYTES = 65_536
 # Manifests in these folders are not the project's own, unless a workspace names them.
 _SAMPLES = {
     *("example", "examples", "sample", "samples", "demo", "demos", "template", "templates"),
@@ -32,7 +36,7 @@ _TESTS = frozenset(("test", "tests", "__tests__", "spec", "e2e"))
 _PLATFORMS = frozenset(("android", "ios", "linux", "macos", "windows", "web"))
 _BMAD = frozenset(("_bmad", ".bmad-plus", ".bmad-core"))
 _READING_ORDER = {kind: position for position, kind in enumerate(READERS)}
-_OWN, _TEST, _SAMPLE = range(3)
+_OWN, _TEST, _SAMPLE, _IGNORED = range(4)  # An ignored folder is entered only for the repositories in it.
 
 
 class Survey(NamedTuple):
@@ -54,6 +58,13 @@ class Survey(NamedTuple):
     warnings: list[str]
 
 
+class _Excluded(NamedTuple):
+    """What git's files say is not the project's own code, in one folder."""
+
+    ignored: Patterns = Patterns()
+    foreign: Patterns = Patterns()
+
+
 class Surveyor:
     def __init__(self, root: str, watch: Watch, ask_git: AskGit | None) -> None:
         self._root, self._watch, self._ask_git = root, watch, ask_git
@@ -66,13 +77,16 @@ class Surveyor:
         self._files: dict[str, list[str]] = {}
         self._warnings: list[str] = []
         self._manifests = 0
+        self._indirect: list[str] = []
 
     def survey(self, top: Listing, *, alone: bool) -> Survey:
         """With `alone`, the folders below are left out."""
         is_bare = top.is_bare_repository
-        self._take("", top, _OWN)
+        excluded = self._excluded("", top, _Excluded())
+        self._take("", top, _OWN, excluded)
         if not alone and not is_bare:
-            self._walk(top)
+            self._walk(top, excluded)
+        self._look_into_sources()
         location, remote, committed = self._repository(is_bare) if top.has_git or is_bare else (None, "", 0)
         return Survey(
             path=self._root,
@@ -91,11 +105,12 @@ class Surveyor:
             warnings=list(map(mask, self._warnings)),
         )
 
-    def _walk(self, top: Listing) -> None:
+    def _walk(self, top: Listing, at_top: _Excluded) -> None:
         """Level by level, so that the file named for each finding is the one nearest the root."""
-        waiting = deque([("", top, _OWN)])
+        waiting = deque([("", top, _OWN, at_top)])
         while waiting:
-            parent, above, inherited = waiting.popleft()
+            parent, above, inherited, excluded_above = waiting.popleft()
+            ignored = excluded_above.ignored.matching(parent, above.folders, are_folders=True)
             for name in above.folders:
                 folder = parent + name
                 if name[0] == "." or name in DEPENDENCIES:
@@ -108,9 +123,14 @@ class Surveyor:
                     return
                 if (listing := self._enter(folder)) is not None:
                     role = _OWN if is_declared else max(inherited, _role(name))
-                    self._take(folder + "/", listing, role)
+                    if name in ignored and not is_declared:
+                        role = _IGNORED
+                    excluded = (
+                        _Excluded() if role == _IGNORED else self._excluded(folder + "/", listing, excluded_above)
+                    )
+                    self._take(folder + "/", listing, role, excluded)
                     if listing.folders:
-                        waiting.append((folder + "/", listing, role))
+                        waiting.append((folder + "/", listing, role, excluded))
 
     def _enter(self, folder: str) -> Listing | None:
         path = self._path(folder)
@@ -128,8 +148,36 @@ class Surveyor:
             return None
         return listing
 
-    def _take(self, folder: str, listing: Listing, role: int) -> None:
+    def _excluded(self, folder: str, listing: Listing, above: _Excluded) -> _Excluded:
+        ignored, foreign = above
+        if ".gitignore" in listing.files:
+            ignored = ignored.with_layer(folder, ignore_patterns(self._git_file(folder + ".gitignore")))
+        if ".gitattributes" in listing.files:
+            foreign = foreign.with_layer(folder, foreign_patterns(self._git_file(folder + ".gitattributes")))
+        return _Excluded(ignored, foreign)
+
+    def _git_file(self, file: str) -> str:
+        """As git reads it: bytes, and no link followed."""
+        return self._watch.opening(self._path(file), MAX_PATTERN_BYTES).decode(errors="surrogateescape")
+
+    def _look_into_sources(self) -> None:
+        for language in self._tally.undeclared_languages():
+            if are_all_generated(self._watch, self._source_paths(language)):
+                self._tally.drop_sources(language)
+        if self._tally.unshown_databases(self._indirect):  # Many libraries bring every driver, so an import decides.
+            for path, sign in go_imports(self._watch, self._source_paths("Go")):
+                self._tally.add_database(sign, path.removeprefix(self._prefix).replace(os.sep, "/"))
+
+    def _source_paths(self, language: str) -> Iterator[str]:
+        return map(self._path, self._tally.source_files(language))
+
+    def _take(self, folder: str, listing: Listing, role: int, excluded: _Excluded) -> None:
         self._files[folder] = listing.files
+        if role == _IGNORED:
+            return
+        for patterns in excluded if listing.sources else ():
+            if patterns.layers and (names := patterns.matching(folder, listing.files, are_folders=False)):
+                listing = listing.without_sources(names)
         self._tally.add_sources(folder, listing)
         for link in listing.links:
             if is_loop(path := self._path(folder + link)):
@@ -142,6 +190,7 @@ class Surveyor:
             if manifest.description and not folder and not self._description:
                 self._description = tidy_description(manifest.description)
             if role == _OWN:
+                self._indirect += manifest.indirect
                 for pattern in manifest.workspace[: MAX_PATTERNS - len(self._patterns)]:
                     self._patterns.append(posixpath.normpath(folder + pattern[:200]).split("/"))
         if folder and role == _OWN and folder != "requirements/" and not listing.kinds.isdisjoint(MANIFESTS):

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from codecs import BOM_UTF8
 
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, Signature, is_settled, read_bytes, signature
@@ -47,6 +48,17 @@ class Watch:
         if not stat.S_ISREG(status.st_mode):
             raise MemError("It is not a regular file.")
         return read_bytes(path, limit)
+
+    def opening(self, path: str, size: int) -> bytes:
+        """The first bytes of a regular file, or none."""
+        try:
+            if (status := self.status(path)) is None or not stat.S_ISREG(status.st_mode):
+                return b""
+            with open(path, "rb", buffering=0) as file:
+                return file.read(size).removeprefix(BOM_UTF8)
+        except OSError:
+            self.is_repeatable = False
+            return b""
 
     def text(self, path: str) -> str:
         return decode(self.data(path)).text

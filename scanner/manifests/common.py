@@ -15,6 +15,7 @@ class Manifest(NamedTuple):
     signs: Sequence[str] = ()  # As `rules.txt` has them: `npm:react`.
     description: str = ""
     workspace: Sequence[str] = ()  # Patterns for the members' folders.
+    indirect: Sequence[str] = ()  # Signs that count only if the code bears them out.
 
 
 def signs(kind: str, names: Iterable[str]) -> list[str]:

@@ -35,7 +35,12 @@ def cargo(text: str) -> Manifest:
 
 
 def go_module(text: str) -> Manifest:
-    return Manifest([f"go:{re.sub(r'/v[0-9]{1,3}$', '', name)}" for name in _go_directive("require", text)])
+    indirect = re.findall(r"(?m)^[ \t]*+(?:require[ \t]++)?(\S++)[ \t]++v\S++[ \t]*+//[ \t]*+indirect", text)
+    return Manifest(_go_signs(_go_directive("require", text)), indirect=_go_signs(indirect))
+
+
+def _go_signs(modules: list[str]) -> list[str]:
+    return [f"go:{re.sub(r'/v[0-9]{1,3}$', '', name)}" for name in modules]
 
 
 def go_workspace(text: str) -> Manifest:

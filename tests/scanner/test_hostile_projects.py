@@ -144,7 +144,7 @@ def test_mangled_text_gives_a_result_or_a_clear_error():
         describe_from_readme(text)
         for read in dict.fromkeys(READERS.values()):
             with suppress(MemError):
-                signs, description, workspace = read(text)
+                signs, description, workspace, _ = read(text)
                 assert all(isinstance(value, str) for value in (*signs, description, *workspace))
 
 
