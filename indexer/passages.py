@@ -23,15 +23,21 @@ def analyse_entry(entry: Entry) -> Analysed:
     if entry.retires:  # Its reason is shown with the entry that it retires.
         return Analysed(entry, "", ("",), 0)
     passages = [analyse(passage) for passage in split_passages(entry.text)]
-    if entry.context:
-        passages[0] = f"{analyse(entry.context)} {passages[0]}".strip()
+    if labels := _labels(entry):
+        passages[0] = f"{analyse(labels)} {passages[0]}".strip()
     length = sum(passage.count(" ") + 1 for passage in passages if passage)
     return Analysed(entry, analyse(entry.title), tuple(passages), length)
 
 
 def analysed_parts(entry: Entry) -> tuple[str, str, str]:
     """All that `analyse_entry` reads."""
-    return entry.title, entry.text, entry.context
+    return entry.title, entry.text, _labels(entry)
+
+
+def _labels(entry: Entry) -> str:
+    """What finds an entry without being in its text. In a room's log, the type is a tag that the author wrote."""
+    is_tagged_post = entry.file.endswith("/.memlog.md") and entry.type != "room"
+    return f"{entry.type} {entry.context}" if is_tagged_post else entry.context
 
 
 def split_passages(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from indexer.secrets import mask
 from recall.project.root import Project
 from recall.project.settings import edit_toml
 from recall.rooms.log import writing_in
-from recall.stores.rooms.config import DEFAULT_ROOM, TEAM_FILE, Room, Rooms
+from recall.stores.rooms.config import DEFAULT_ROOM, TEAM_FILE, USER_FILE, Room, Rooms, shipped_group
 from recall.stores.rooms.memlog import front_value, join_log, posts_in, split_log
 
 _DECLINED = "roster_declined"
@@ -30,8 +30,7 @@ def enable(project: Project, room_id: str, name: str | None = None) -> Room:
         if room.id == DEFAULT_ROOM:
             workflow["party_memory"] = True
         else:
-            group = _entry(workflow, "party_groups", {"id": room.id, "name": name or room.id, "members": []})
-            group["memory"] = True
+            _group(project, workflow, room, name)["memory"] = True
 
     if not room.memory:
         _edit(project, room, switch_on)
@@ -41,7 +40,7 @@ def enable(project: Project, room_id: str, name: str | None = None) -> Room:
 def newcomers(project: Project, rooms: Rooms, room: Room) -> tuple[list[str], list[str]]:
     """The authors who are not in the roster: those not yet offered, and those who were declined."""
     text = read_text(project.path(room.log))
-    known = {name.casefold() for code in (*room.roster, "user") for name in (code, rooms.names.get(code, ""))}
+    known = rooms.spellings_of((*room.roster, "user"))
     authors = {post.by.casefold(): mask(post.by) for *_, post in posts_in(room.id, text) if post.by}
     declined = {name.casefold() for name in _declined(split_log(text)[0])}
     outside = [(key in declined, name) for key, name in authors.items() if key not in known]
@@ -54,7 +53,7 @@ def save(project: Project, room: Room, names: Sequence[str]) -> None:
             if room.id == DEFAULT_ROOM:
                 _entry(workflow, "party_members", {"code": name, "name": name})
             else:
-                group = _entry(workflow, "party_groups", {"id": room.id})
+                group = _group(project, workflow, room)
                 key = "cast" if isinstance(group.get("cast"), list) and "members" not in group else "members"
                 group.setdefault(key, [])
                 group[key].append({"name": name} if group[key] and isinstance(group[key][0], dict) else name)
@@ -76,6 +75,13 @@ def _declined(front: list[str]) -> list[str]:
     return []
 
 
+def _group(project: Project, workflow: Table, room: Room, name: str | None = None) -> Any:
+    """The room's table. BMAD replaces a group whole, so one that it ships is first copied whole."""
+    shipped = {} if room.defined_in in (TEAM_FILE, USER_FILE) else shipped_group(project, room.id)
+    new = {"id": room.id, "name": room.id} | (shipped or {"members": []})
+    return _entry(workflow, "party_groups", new | {"name": name} if name else new)
+
+
 def _entry(workflow: Table, key: str, new: dict[str, Any]) -> Any:
     """The table with `new`'s first value, added if there is none."""
     identity, value = next(iter(new.items()))
@@ -91,7 +97,7 @@ def _edit(project: Project, room: Room, change: Callable[[Table], None]) -> None
         settings.setdefault("workflow", {})
         change(settings["workflow"])
 
-    label = room.defined_in or TEAM_FILE
+    label = USER_FILE if room.defined_in == USER_FILE else TEAM_FILE  # Never BMAD's own, which an update overwrites.
     with locked(project.path(label).parent):
         try:
             edit_toml(project.path(label), in_workflow)

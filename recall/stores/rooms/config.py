@@ -1,6 +1,7 @@
 """Which rooms there are, and which keep a memory, by BMAD Method's party-mode settings."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from indexer.base.errors import MemError
 from indexer.base.storage import MIB, derived, read_text
 from recall.project.root import Project, clean_path
 from recall.project.settings import read_project_toml
+from recall.stores.rooms.shipped import shipped_file, spellings
 
 TEAM_FILE = "_bmad/custom/bmad-party-mode.toml"
 USER_FILE = "_bmad/custom/bmad-party-mode.user.toml"
@@ -39,18 +41,23 @@ class Rooms:
         self._project = project
         self._is_configured = os.path.lexists(f"{project.root}/_bmad")
         layers = {file: _table(self._read(file), "workflow") for file in (TEAM_FILE, USER_FILE)}
+        shipped: dict[str, Json] = {}
+        with suppress(MemError):  # A damaged installation must not hide the team's rooms.
+            shipped = shipped_layer(project) if self._is_configured else {}
         central = [self._read(f"_bmad/{name}") for name in _CENTRAL_FILES]
-        self.folder = self._memory_folder(layers[TEAM_FILE] | layers[USER_FILE], central)
+        workflow = {key: value for layer in (shipped | layers).values() for key, value in layer.items()}
+        self.folder = self._memory_folder(workflow, central)
         people = [{"code": code, **_table(_table(c, "agents"), code)} for c in central for code in _table(c, "agents")]
         people += [member for layer in layers.values() for member in _tables(layer, "party_members")]
-        self.names = {str(person["code"]): str(person.get("name", "")) for person in people if "code" in person}
+        codes = tuple(dict.fromkeys(str(person["code"]) for person in people if "code" in person))
+        # BMAD's own extra members can be named in a group, but are not in the default room.
+        self._people = people + [member for layer in shipped.values() for member in _tables(layer, "party_members")]
+        layers = shipped | layers
         switches = [(file, layer["party_memory"]) for file, layer in layers.items() if "party_memory" in layer]
         file, switch = switches[-1] if switches else ("", True)
-        default = Room(
-            DEFAULT_ROOM, "Installed agents", switch is True, tuple(self.names), self._of(DEFAULT_ROOM), file
-        )
+        default = Room(DEFAULT_ROOM, "Installed agents", switch is True, codes, self._of(DEFAULT_ROOM), file)
         self.all: dict[str, Room] = {}
-        for file, layer in layers.items():  # As in BMAD, a user's group replaces the team's of that id, whole.
+        for file, layer in layers.items():  # As in BMAD, a later file's group replaces the one of that id, whole.
             for group in _tables(layer, "party_groups"):
                 if isinstance(room_id := group.get("id"), str) and _is_name(room_id):
                     name, is_on = str(group.get("name", room_id)), group.get("memory") is True
@@ -62,6 +69,14 @@ class Rooms:
         if not _is_name(room_id):
             raise MemError(f"{room_id!r} cannot name a room.", "Use up to 64 letters, digits, dots and dashes.")
         return self.all.get(room_id) or Room(room_id, room_id, False, (), self._of(room_id))
+
+    def spellings_of(self, members: tuple[str, ...]) -> set[str]:
+        """Every way to name these members, case-folded."""
+        known = {member.casefold() for member in members}
+        people = [spellings(str(p["code"]), str(p.get("name", ""))) for p in self._people if "code" in p]
+        for _ in range(2):  # A custom member can give an installed agent, named by its alias, another name.
+            known = known.union(*(person for person in people if not known.isdisjoint(person)))
+        return known
 
     def with_memory(self, room_id: str) -> Room:
         room = self.get(room_id)
@@ -93,6 +108,17 @@ class Rooms:
         folder = str(workflow.get("memory_dir") or "{output_folder}/party-mode/memories")
         folder = folder.replace("{output_folder}", outputs[-1]).replace("{project-root}", ".")
         return clean_path(folder, "rooms' memory folder")
+
+
+def shipped_layer(project: Project) -> dict[str, Json]:
+    """The workflow settings that BMAD ships, by their file. It is empty if party mode is not installed."""
+    file = shipped_file(project)
+    return {file: _table(read_project_toml(project, file), "workflow")} if file else {}
+
+
+def shipped_group(project: Project, room_id: str) -> Json:
+    groups = (group for layer in shipped_layer(project).values() for group in _tables(layer, "party_groups"))
+    return next((group for group in groups if group.get("id") == room_id), {})
 
 
 def _output_folder_in(path: Path) -> str:

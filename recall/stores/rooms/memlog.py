@@ -5,6 +5,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from indexer.base.text import clip, one_line
@@ -12,11 +13,14 @@ from indexer.entries import Entry, digest, short_id
 from indexer.secrets import find_secret, mask
 
 ROOM = "room"  # The type of an entry that has none of its own.
-_TAG = re.compile(r"\((?:by ([^()]{1,100})|([\w-]{1,40})(?: by ([^()]{1,100}))?)\)")
+_TAG = re.compile(r"\((?:by ([^()]{1,100})|([^()\s][^()]{0,99}?)(?: by ([^()]{1,100}))?)\)")
+_ONE_WORD_TAG = re.compile(r"\((?:by ([^()]{1,100})|([\w-]{1,40})(?: by ([^()]{1,100}))?)\)")
 _DATED = re.compile(r"(\d{4}-\d\d-\d\d) [—–-]+ ")
 _SUPERSEDES = re.compile(r" \[supersedes ([0-9a-f]{12})\]")
 _SUPERSEDES_LENGTH = 26
 _KEY_LINE = re.compile(r"[\w -]{1,60}:( |$)")
+_STAMP = re.compile(r"(?m)^updated: \d{4}-\d\d-\d\dT\d\d:\d\d\S*[ \t]*$")
+_FIELD = re.compile(r"[a-z_][\w-]{0,60}:( |$)")
 
 
 class Post(NamedTuple):
@@ -35,16 +39,18 @@ class Post(NamedTuple):
         return f"{line} [supersedes {self.supersedes}]" if self.supersedes else line
 
 
-def parse_post(line: str) -> Post:
+def parse_post(line: str, tags: re.Pattern[str] = _TAG) -> Post:
     text, supersedes, date = line.strip(), "", ""
     text = text[2:].lstrip() if text.startswith(("- ", "* ")) else text
     if link := _SUPERSEDES.fullmatch(text[-_SUPERSEDES_LENGTH:]):
         text, supersedes = text[:-_SUPERSEDES_LENGTH], link[1]
-    if (tag := _TAG.match(text)) and text[tag.end() : tag.end() + 1] == " ":
+    if (tag := tags.match(text)) and text[tag.end() : tag.end() + 1] == " ":
         text = text[tag.end() + 1 :]
     elif dated := _DATED.match(text):
         date, text = dated[1], text[dated.end() :]
-        if tag := _TAG.fullmatch(text, max(text.rfind("("), 1)):
+        start = max(text.rfind("("), 1)
+        # At the end of a line, several words in brackets are an aside, unless they name an author.
+        if tag := (tags if " by " in text[start:] else _ONE_WORD_TAG).fullmatch(text, start):
             text = text[: tag.start()].rstrip()
     else:
         tag = None
@@ -80,12 +86,28 @@ def join_log(front: list[str], body: str, **values: str) -> str:
 
 def posts_in(room_id: str, text: str) -> Iterator[tuple[int, str, Post]]:
     """Each entry's line number, id and content. An id rests on nothing that a later entry can change."""
+    return ((number, entry_id, parse_post(line)) for number, entry_id, line in _lines_in(room_id, text))
+
+
+def _lines_in(room_id: str, text: str) -> Iterator[tuple[int, str, str]]:
     _, body, above = split_log(text)
     seen: Counter[str] = Counter()
-    for number, line in enumerate(body.split("\n"), above + 1):
+    lines = body.split("\n")
+    if _STAMP.search(body):
+        lines = _without_merged_frontmatter(lines)
+    for number, line in enumerate(lines, above + 1):
         if (line := one_line(line)).strip("-* ") and not line.startswith(("# ", "## ", "### ", "<!--")):
             seen[line] += 1
-            yield number, short_id(room_id, line, str(seen[line])), parse_post(line)
+            yield number, short_id(room_id, line, str(seen[line])), line
+
+
+def _without_merged_frontmatter(lines: list[str]) -> list[str]:
+    """Where two branches each began the log, a union merge leaves the second frontmatter among the posts."""
+    kept = []
+    for are_fields, group in groupby(lines, key=lambda line: bool(_FIELD.match(line))):
+        run = list(group)
+        kept += [""] * len(run) if are_fields and any(map(_STAMP.match, run)) else run
+    return kept
 
 
 def room_of(label: str) -> str:
@@ -97,12 +119,22 @@ def log_entries(label: str, text: str) -> list[Entry]:
     room_id = room_of(label)
     details: dict[str, str] = {}
     entries = []
-    for number, entry_id, post in posts_in(room_id, text):
+    for number, entry_id, line in _lines_in(room_id, text):
+        post = parse_post(line)
+        # Receipts rest on the hash, and release 1.0 took any tag but a single word for part of the text.
+        hashed = post if post.type.isalpha() and len(post.type) <= 40 else parse_post(line, _ONE_WORD_TAG)
         by, said = shown(post.by), shown(post.text)
         if by not in details:
             details[by] = json.dumps({"room": room_id, "by": by or None})
         entry = Entry(
-            entry_id, label, number, number, clip(said, 120), said, post.type.lower() or ROOM, digest(post.text)
+            entry_id,
+            label,
+            number,
+            number,
+            clip(said, 120),
+            said,
+            shown(post.type).lower() or ROOM,
+            digest(hashed.text),
         )
         links = (post.supersedes,) if post.supersedes else ()
         entries.append(entry._replace(context=by, date=post.date, supersedes=links, details=details[by]))
