@@ -55,6 +55,8 @@ _ANY_WORD = rf"({_LETTER}++(?:(?:[-.']|_++){_LETTER}++)*+)(\+\+|#(?!\w))?"
 _UNSPACED = r"([\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+)"
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^A-Z0-9._-])|[A-Z]?[^A-Z0-9._-]+|[0-9]+")
 _JOINER = re.compile(r"(?<![0-9])[._-]+|[._-]+(?![0-9])")
+_BEFORE_NUMBER = re.compile(r"([A-Za-z]++(?:\.[A-Za-z]++)?)[-_]?[0-9]")
+_BEFORE_LAST_NUMBER = re.compile(r"([A-Za-z]++[0-9]{1,2}[A-Za-z]++)[-_]?[0-9][0-9.]*+")
 _CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m")
 
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -131,6 +133,18 @@ def _word_terms(word: str, suffix: str) -> Iterator[str]:
     parts = [folded] if word.isalpha() and word[1:].islower() else _PART.findall(word)
     if len(parts) > 1:
         yield _stemmer.stemWord(_JOINER.sub("", folded))
-    for part in map(str.casefold, parts):
-        if part not in STOP_WORDS:
-            yield _stemmer.stemWord(_BASE_FORMS.get(part, part))
+    if len(parts) > 2 and not word.isalpha():
+        yield from _names_without_version(word)
+    for part in parts:
+        if (lower := part.casefold()) not in STOP_WORDS:
+            yield _stemmer.stemWord(_BASE_FORMS.get(lower, lower))
+        elif len(part) > 1 and part.isupper():  # US, HAVING. It keeps its capitals, so it meets no other word's stem.
+            yield part
+
+
+def _names_without_version(word: str) -> Iterator[str]:
+    """`oauth` for `OAuth2` and `OAuth2Client`, `log4j` for `log4j2`. A name of one part is a term already."""
+    matches = (_BEFORE_NUMBER.match(word), _BEFORE_LAST_NUMBER.fullmatch(word))
+    for name in dict.fromkeys(match[1] for match in matches if match):
+        if len(_PART.findall(name)) > 1:
+            yield _stemmer.stemWord(_JOINER.sub("", name.casefold()))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
@@ -13,6 +14,7 @@ class _Rule(NamedTuple):
     name: str
     hints: tuple[str, ...]  # Lower-case text that must be present; it spares most texts the pattern.
     pattern: str  # Group 1 is the secret.
+    may_be_a_name: bool = False  # Only its place marks it as a secret, so the value has to look like one.
 
 
 # Letters and digits together, and not code or a placeholder: `${TOKEN}`, `os.environ[...]`, `<your-key>`.
@@ -53,7 +55,7 @@ _RULES = (
         ("://",),
         r"://[^\s/:@]{0,200}:(?![$<{*%\[]|(?i:pass(?:word)?|pwd|secret|token|x+)@)([^\s/@]{3,500})@",
     ),
-    _Rule("a token in a URL", ("://",), r"://([A-Za-z0-9_-]{20,500})@"),
+    _Rule("a token in a URL", ("://",), r"://([A-Za-z0-9_-]{20,500})@", may_be_a_name=True),
     _Rule(
         "an authorization header",
         ("bearer ", "basic "),
@@ -64,13 +66,17 @@ _RULES = (
         ("password", "passwd", "secret", "token", "api_key", "apikey", "api-key", "api key", "access_key"),
         r"(?i)(?:password|passwd|secret(?:[_-]?key)?|token|api[_ -]?key|access_key)"
         r"[\"'*`]{0,2}[ \t]{0,20}[:=]\*{0,2}[ \t]{0,20}[\"'`]?" + f"(?!{_DESCRIPTION}){_OPAQUE}",
+        may_be_a_name=True,
     ),
 )
 
 
 def find_secret(text: str) -> str | None:
     """What kind of credential `text` holds, if any."""
-    return next((rule.name for rule in _likely_rules(text) if re.search(rule.pattern, text)), None)
+    for rule in _likely_rules(text):
+        if any(_is_secret(rule, match) for match in re.finditer(rule.pattern, text)):
+            return rule.name
+    return None
 
 
 def refuse_secrets(*texts: str) -> None:
@@ -83,7 +89,7 @@ def refuse_secrets(*texts: str) -> None:
 
 def mask(text: str) -> str:
     for rule in _likely_rules(text):
-        text = re.sub(rule.pattern, _masked, text)
+        text = re.sub(rule.pattern, partial(_masked, rule), text)
     return text
 
 
@@ -92,5 +98,15 @@ def _likely_rules(text: str) -> Iterator[_Rule]:
     return (rule for rule in _RULES if any(hint in lowered for hint in rule.hints))
 
 
-def _masked(match: re.Match[str]) -> str:
+def _is_secret(rule: _Rule, match: re.Match[str]) -> bool:
+    if not rule.may_be_a_name:
+        return True
+    from indexer.names import is_name
+
+    return not is_name(match[1], is_password=match[0].lower().startswith("passw"))
+
+
+def _masked(rule: _Rule, match: re.Match[str]) -> str:
+    if not _is_secret(rule, match):
+        return match[0]
     return match.string[match.start() : match.start(1)] + MASK + match.string[match.end(1) : match.end()]

@@ -166,6 +166,8 @@ def specificity(term: str) -> float:
     """From 0 for the ordinary talk of programming to 1 for a term that no list holds."""
     if len(term) == 1:  # In a script without spaces, one character is a part of many words.
         return 0.0 if term.isascii() else COMMON
+    if term.isupper():  # A stop word in capitals, which in a prompt is mostly emphasis: "do NOT".
+        return 0.0
     if len(term) == 2 and term.isdigit():
         return 0.0
     return _grades_from(term[: min(len(term) - 1, 3)]).get(term, 1.0)  # A stem's last letter may not be its word's.

@@ -1,3 +1,6 @@
+import random
+import string
+
 import pytest
 
 from indexer.secrets import find_secret, mask
@@ -23,6 +26,11 @@ OPAQUE = "a1B2" * 9
         ("password    = {}", OPAQUE),
         ("- **Token**: {}", OPAQUE * 10),
         ('{{"api_key": "{}"}}', OPAQUE),
+        ("password: {}", "MyPassword" + "123"),
+        ("password: {}", "admin_" + "123"),
+        ("password: {}", "Summer-" + "2024"),
+        ("token: Uint8Array, then token: {}", OPAQUE),
+        ("https://{}@example.invalid/x.git", OPAQUE),
         ("secret: {}", "sha256-" + OPAQUE),
     ],
 )
@@ -49,8 +57,29 @@ def test_a_credential_is_found_and_masked_whole(template, secret):
         "git@example.invalid:team/repo.git at 3fa9c2d41b073fa9c2d41b073fa9c2d41b073fa9",
         "Use sk-learn for the task-scheduling-benchmark-suite",
         "max_tokens=100000000",
+        "token: Uint8Array",
+        "password: Base64String",
+        "secret: Ed25519PrivateKey",
+        "token: OAuth2AccessToken",
+        "Design token: color-blue-500",
+        "Design token: spacing-4",
+        "token: colorBlue500",
+        "pad_token=tokenizer_v2_eos",
+        "Password: see-runbook-step-4",
+        "secret: prod/db-credentials-2",
+        "https://continuous-integration-bot@example.com/r.git",
     ],
 )
 def test_ordinary_text_about_credentials_is_left_alone(text):
     assert find_secret(text) is None
     assert mask(text) == text
+
+
+@pytest.mark.parametrize(
+    "alphabet",
+    ["0123456789abcdef", string.ascii_lowercase + string.digits, string.ascii_letters + string.digits + "-_"],
+)
+def test_random_values_are_not_taken_for_names(alphabet):
+    draw = random.Random(1)
+    values = ["k" + "".join(draw.choices(alphabet, k=draw.randint(16, 40))) + "7" for _ in range(2000)]
+    assert [value for value in values if not find_secret(f"token: {value}")] == []
