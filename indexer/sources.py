@@ -9,12 +9,10 @@ from indexer.base.errors import MemError, describe
 from indexer.base.storage import Signature, read_bytes, signature
 from indexer.base.text import decode, well_formed
 from indexer.entries import Entry
+from indexer.selection import Selection, is_document
 
 # Takes a file's label and text, and a list to add warnings to.
 Reader = Callable[[str, str, list[str]], list[Entry]]
-
-_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
-_SKIPPED_FOLDERS = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
 
 class SourceFile(NamedTuple):
@@ -22,6 +20,7 @@ class SourceFile(NamedTuple):
     path: str
     signature: Signature
     reader: Reader
+    setting: str = ""  # What the reader was told. The file is read again when this changes.
 
     def text(self) -> str:
         return decode(read_bytes(self.path)).text
@@ -49,10 +48,6 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
-def is_markdown(name: str) -> bool:
-    return name.lower().endswith(_MARKDOWN)
-
-
 def link_fault(path: str, real: str, root: str) -> str | None:
     """Why `path`, which resolves to `real`, must be neither read nor written. Links come with a clone."""
     if not is_inside(real, root):
@@ -66,16 +61,23 @@ def link_fault(path: str, real: str, root: str) -> str | None:
             return "is a link that goes round in a circle"
     if os.path.realpath(real) != real:
         return "is a link that cannot be followed"
-    is_same_kind = is_markdown(real) if is_markdown(path) else real.endswith(".ndjson") or not path.endswith(".ndjson")
+    is_same_kind = is_document(real) if is_document(path) else real.endswith(".ndjson") or not path.endswith(".ndjson")
     return None if is_same_kind or os.path.isdir(real) else "is a link to another kind of file"
 
 
 def find_files(
-    path: str, label: str, root: str, reader: Reader, warnings: list[str], *, skip: str = ""
+    path: str,
+    label: str,
+    root: str,
+    reader: Reader,
+    warnings: list[str],
+    selection: Selection | None = None,
+    setting: str = "",
 ) -> Iterator[SourceFile]:
-    """The file at `path`, or the Markdown files below it, except in the folder labelled `skip`."""
+    """The file at `path`, or the documents below it that `selection` takes."""
     if not os.path.lexists(path):
         return
+    selection, top = selection or Selection(), label
     pending = [(path, label, True)]
     visited: set[str] = set()
     while pending:
@@ -85,7 +87,7 @@ def find_files(
             if may_be_link and (fault := link_fault(path, real, root)):
                 raise MemError(f"It {fault}.")
             if not os.path.isdir(real):
-                yield SourceFile(label, real, signature(os.stat(real)), reader)
+                yield SourceFile(label, real, signature(os.stat(real)), reader, setting)
                 continue
             if real in visited:
                 continue
@@ -95,15 +97,22 @@ def find_files(
         except (OSError, MemError) as error:
             warnings.append(skipped(label, error))
             continue
+        if label != top and not selection.stays_in(label, real, children):
+            continue
         # Links are followed last, so that a file is known by its own name.
         for child in sorted(children, key=lambda child: (not child.is_symlink(), child.name)):
             name = well_formed(child.name)
             child_label = name if label == "." else f"{label}/{name}"
-            is_wanted = is_markdown(name) and not name.startswith((".#", "._"))
-            if is_wanted and child.is_file(follow_symlinks=False):
+            is_plain = child.is_file(follow_symlinks=False)
+            if not is_plain and os.path.isdir(child.path):
+                if selection.enters(child_label, name):
+                    pending.append((child.path, child_label, child.is_symlink()))
+            elif not selection.takes_file(child_label, name):
+                continue
+            elif is_plain:
                 try:
-                    yield SourceFile(child_label, child.path, signature(child.stat()), reader)
+                    yield SourceFile(child_label, child.path, signature(child.stat()), reader, setting)
                 except OSError as error:
                     warnings.append(skipped(child_label, error))
-            elif is_wanted or (os.path.isdir(child.path) and name not in _SKIPPED_FOLDERS and child_label != skip):
+            else:
                 pending.append((child.path, child_label, child.is_symlink()))

@@ -11,10 +11,10 @@ from indexer.base.storage import Signature, load_cached, save_cached, signature
 from indexer.sources import SourceFile
 
 # Raise the number whenever cutting, masking, analysis or the schema changes. Old indexes are then rebuilt.
-INDEX_VERSION = (10, Stemmer.version())
+INDEX_VERSION = (11, Stemmer.version())
 
-# The file's signature (None if it must be read again), the hash of its text, and its warnings.
-FileState = tuple[Signature | None, str, tuple[str, ...]]
+# The file's signature (None if it must be read again), the hash of its text and setting, its warnings, its setting.
+FileState = tuple[Signature | None, str, tuple[str, ...], str]
 
 
 class Manifest(NamedTuple):
@@ -24,8 +24,11 @@ class Manifest(NamedTuple):
     parts: dict[str, Signature]  # Tantivy's own files. If one differs, it was damaged or half written.
 
     def changed(self, files: Iterable[SourceFile]) -> list[SourceFile]:
-        known = self.files
-        return [file for file in files if file.label not in known or known[file.label][0] != file.signature]
+        return [
+            file
+            for file in files
+            if (known := self.files.get(file.label)) is None or known[0] != file.signature or known[3] != file.setting
+        ]
 
     def is_intact(self, folder: str) -> bool:
         try:

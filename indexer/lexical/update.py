@@ -57,17 +57,17 @@ class Update:
         warnings: list[str] = []
         try:
             text = file.text()
-            text_hash = digest(text)[:32]
+            text_hash = digest(text)[:32] + file.setting
             known = self._files.get(file.label)
             if known and known[1] == text_hash:
-                return signed, text_hash, known[2]
+                return signed, text_hash, known[2], file.setting
             entries = file.reader(file.label, text, warnings)
         except (OSError, MemError) as error:
             text_hash, entries, warnings = "", [], [skipped(file.label, error)]
             if isinstance(error, OSError):  # The cause may pass without the file changing.
                 signed = None
         self._replace(file.label, entries, report)
-        return signed, text_hash, tuple(warnings)
+        return signed, text_hash, tuple(warnings), file.setting
 
     def _replace(self, label: str, entries: list[Entry], report: Callable[[float], None] | None = None) -> None:
         outdated = self._before.lengths_by_fingerprint(label) if label in self._files else {}

@@ -2,11 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
 
+from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.entries import Entry, markdown_entries
-from indexer.sources import SourceFile, find_files, is_markdown
+from indexer.selection import ASCIIDOC, RESTRUCTURED_TEXT, Selection, SourceSelection, is_document
+from indexer.sources import SourceFile, find_files
 from recall.entries.layout import type_of_own_file
+from recall.entries.source_settings import Shape, excluder, options_of
 from recall.entries.supersession import UPKEEP
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path, is_under
 from recall.project.settings import SETTINGS, listed_sources, read_settings
@@ -28,24 +33,55 @@ _TYPE_BY_NAME = (
 )
 
 
-def source_places(project: Project, warnings: list[str]) -> list[tuple[str, str, str]]:
-    """Each folder or file to read: its path, its label, and the folder that no link in it may leave."""
+class SourcePlace(NamedTuple):
+    """A folder or file to read."""
+
+    path: str
+    label: str
+    boundary: str  # The folder that no link in it may leave.
+    exclude: tuple[str, ...] = ()
+    shape: Shape = Shape.AUTO
+    is_external: bool = False
+
+    @property
+    def is_registered(self) -> bool:
+        return self.label not in (MEMORY, BMAD_MEMORY)
+
+
+def source_places(project: Project, warnings: list[str]) -> list[SourcePlace]:
     root = str(project.root)
-    places = [(f"{root}/{label}", label, root) for label in (MEMORY, BMAD_MEMORY, *_sources(project, warnings))]
-    return places + [(path, path.replace(os.sep, "/"), path) for path in _external_sources(project, warnings)]
+    own = [SourcePlace(f"{root}/{label}", label, root) for label in (MEMORY, BMAD_MEMORY)]
+    return [*own, *_sources(project, warnings), *_external_sources(project, warnings)]
+
+
+def selection_for(place: SourcePlace, places: list[SourcePlace]) -> SourceSelection:
+    """A source inside another is read on its own, with its own options."""
+    return SourceSelection({EVIDENCE, *(other.label for other in places)}, excluder(place.label, place.exclude))
+
+
+def files_in(place: SourcePlace, selection: Selection, warnings: list[str]) -> list[SourceFile]:
+    if place.shape is Shape.AUTO:
+        return list(find_files(place.path, place.label, place.boundary, read_markdown, warnings, selection))
+    shape = place.shape.value
+    reader = partial(read_markdown, shape=shape)
+    return list(find_files(place.path, place.label, place.boundary, reader, warnings, selection, shape))
 
 
 def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
     root = str(project.root)
     files: dict[str, SourceFile] = {}
     read: set[str] = set()
-    for path, label, boundary in source_places(project, warnings):
-        if label not in (MEMORY, BMAD_MEMORY) and not os.path.lexists(path):
+    places = source_places(project, warnings)
+    for place in places:
+        label = place.label
+        if place.is_registered and not os.path.lexists(place.path):
             warnings.append(f"The source {label} is gone. Restore it, or run: mem source remove {label}")
-        if boundary == root and not is_markdown(label) and os.path.isfile(path):  # A clone could name `.env`.
+        if not place.is_external and not is_document(label) and os.path.isfile(place.path):
+            # A clone could name `.env`.
             warnings.append(f"{label} was skipped: It is neither Markdown nor a folder.")
             continue
-        for file in find_files(path, label, boundary, read_markdown, warnings, skip=EVIDENCE):
+        selection = selection_for(place, places) if place.is_registered else Selection({EVIDENCE})
+        for file in files_in(place, selection, warnings):
             if file.path not in read:  # A link or a second source can lead to the same file.
                 read.add(file.path)
                 files.setdefault(file.label, file)
@@ -57,6 +93,11 @@ def read_markdown(label: str, text: str, warnings: list[str], shape: str | None 
     folder, _, name = label.lower().rpartition("/")
     if own_type := type_of_own_file(label, text):
         return markdown_entries(label, text, own_type, h3_entries=True)
+    if name.endswith((*RESTRUCTURED_TEXT, *ASCIIDOC)):
+        from indexer.markup import adoc_as_markdown, rst_as_markdown
+
+        text = adoc_as_markdown(text) if name.endswith(ASCIIDOC) else rst_as_markdown(text)
+        shape = shape or Shape.DOCUMENT.value
     if name == UPKEEP_FILE and "<!-- mem:id " in text:
         return markdown_entries(label, text, UPKEEP, h3_entries=True, warnings=warnings)
     tail = f"{folder.rpartition('/')[2]}/{name}"
@@ -83,24 +124,41 @@ def _read_journal(label: str, text: str, warnings: list[str]) -> list[Entry]:
     return read_journal(label, text, warnings)
 
 
-def _sources(project: Project, warnings: list[str]) -> list[str]:
+def _sources(project: Project, warnings: list[str]) -> list[SourcePlace]:
     try:
-        listed = listed_sources(read_settings(project))
+        settings = read_settings(project)
+        listed = listed_sources(settings)
     except MemError as error:
         warnings.append(f"Registered sources were skipped: {error}")
         return []
-    sources = []
+    root = str(project.root)
+    places: dict[str, SourcePlace] = {}
     for source in listed:
         try:
-            sources.append(clean_path(source, "source"))
+            label = clean_path(source, "source")
         except MemError as error:
             warnings.append(f"{error.cause} It was skipped; take it out of {SETTINGS}.")
-    return list(dict.fromkeys(sources))
+        else:
+            places.setdefault(label, SourcePlace(f"{root}/{label}", label, root, *_options(settings, source, warnings)))
+    return list(places.values())
 
 
-def _external_sources(project: Project, warnings: list[str]) -> list[str]:
+def _external_sources(project: Project, warnings: list[str]) -> list[SourcePlace]:
     try:
-        return listed_sources(read_state(project.state_file))
+        state = read_state(project.state_file)
+        listed = listed_sources(state)
     except MemError as error:
         warnings.append(f"External sources were skipped: {error}")
         return []
+    return [
+        SourcePlace(path, path.replace(os.sep, "/"), path, *_options(state, path, warnings), is_external=True)
+        for path in listed
+    ]
+
+
+def _options(settings: Json, source: str, warnings: list[str]) -> tuple[tuple[str, ...], Shape]:
+    try:
+        return options_of(settings, source)
+    except MemError as error:
+        warnings.append(f"{error} The source was read without them.")
+        return (), Shape.AUTO

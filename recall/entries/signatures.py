@@ -3,6 +3,7 @@
 import os
 
 from indexer.base.storage import Signature, signature
+from indexer.selection import holds_a_copy
 from recall.entries.catalog import memory_files, source_places
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project
 from recall.project.settings import SETTINGS
@@ -17,7 +18,7 @@ def memory_signatures(project: Project) -> dict[str, Signature | None]:
     fixed = [f"{root}/{place}" for place in (MEMORY, BMAD_MEMORY, EVIDENCE, SETTINGS, OUTCOMES, _HEADS)]
     # A memory above the repository starts to count when its settings say so.
     above = [str(folder / SETTINGS) for folder in project.root.parents] if project.notices else []
-    sources = [path for path, _, _ in source_places(project, [])]
+    sources = [place.path for place in source_places(project, [])]
     folders = [folder for source in sources for folder in _folders(source, f"{root}/{EVIDENCE}")]
     signatures = {path: _signature(path) for path in (*fixed, *above, *sources, *folders, str(project.state_file))}
     return signatures | {file.path: file.signature for file in memory_files(project, [])}
@@ -25,8 +26,10 @@ def memory_signatures(project: Project) -> dict[str, Signature | None]:
 
 def _folders(top: str, skipped: str) -> list[str]:
     found = []
-    for folder, inner, _ in os.walk(top):
+    for folder, inner, files in os.walk(top):
         found.append(folder)
+        if folder != top and holds_a_copy(folder, [*inner, *files]):
+            inner.clear()
         inner[:] = [name for name in inner if name not in (".git", "node_modules") and f"{folder}/{name}" != skipped]
     return found
 

@@ -9,7 +9,7 @@ from recall.evidence.grades import Grade
 from recall.evidence.verdicts import Reason, Status, split_reason
 
 if TYPE_CHECKING:
-    from recall.entries.initialise import OtherMemory
+    from recall.entries.other_memory import OtherMemory
     from recall.entries.remember import EntrySummary
     from recall.project.budget import Briefing
     from recall.upkeep import consolidate

@@ -25,8 +25,9 @@ class Writing(MemoryBase):
     ) -> "Initialised":
         """Create what is missing of the memory's files, and link the project to the user's global brain."""
         from recall.brain.location import ignored_link_warnings, link_brain
-        from recall.entries.initialise import find_other_memory, initialise
+        from recall.entries.initialise import initialise
         from recall.entries.layout import choose_layout, layout_of, parse_layout, suggested_layout
+        from recall.entries.other_memory import find_other_memory
         from recall.memory.values import Initialised
         from recall.proving.suggestion import adopt_check, suggested_check
         from recall.upkeep.guidance import Guided, add_guidance, has_guidance, outdated_guidance

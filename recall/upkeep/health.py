@@ -15,6 +15,7 @@ from indexer.secrets import MASK, find_secret
 from recall.brain.location import ignored_link_warnings
 from recall.code.removed import RemovedPaths
 from recall.entries.catalog import read_markdown
+from recall.entries.unread import unread_findings
 from recall.entries.view import View
 from recall.evidence.grades import Grade
 from recall.evidence.ledger import Ledger, Standing
@@ -43,6 +44,7 @@ class FindingKind(StrEnum):
     INDEX = "index"
     CREDENTIAL = "credential"
     NO_ENTRIES = "no-entries"
+    UNREAD = "unread"
     STALE = "stale"
     REFUTED = "refuted"
     CONTRADICTORY = "contradictory"
@@ -83,6 +85,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
         *_copies(entries),
         *_credentials(view),
         *_unsearched_text(view, entries),
+        *(Finding(FindingKind.UNREAD, fault.cause, fault.remedy) for fault in unread_findings(view.project)),
         *_receipts(receipts),
         *_removed_paths(view, judged),
         *_removed_symbols(view, judged),

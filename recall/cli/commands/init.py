@@ -11,6 +11,7 @@ from recall.cli.parameters import (
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
 from recall.entries.layout import Layout
+from recall.project.wording import counted
 from recall.proving.suggestion import CHECK_NAME
 
 app = App()
@@ -43,7 +44,9 @@ def run(
         lines += ["", "On GitHub, two pull requests that each add an entry conflict. To give each its own file:"]
         lines.append(["  ", (f"mem init --layout {done.suggested_layout}", "cyan")])
     for other in done.found:
-        lines += ["", f"Found {other.what} in {other.path}. To search there too:", ["  ", (other.command, "cyan")]]
+        size = counted(other.files, "file") if other.entries is None else counted(other.entries, "entry", "entries")
+        lines += ["", f"Found {other.what} in {other.path}: {size}. To search there too:"]
+        lines.append(["  ", (other.command, "cyan")])
     if done.check and done.check_added:
         lines.append(f"Added and trusted the check `{CHECK_NAME}`: {' '.join(done.check)}")
     elif done.check:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from indexer.base.errors import MemError
 from indexer.entries import Entry
-from indexer.sources import SourceFile, is_inside, is_markdown
+from indexer.selection import MARKDOWN
+from indexer.sources import SourceFile, is_inside
 from recall.entries.remember import Destination, EntrySummary, summarise
 from recall.entries.retirement import retiring_notes
 from recall.entries.supersession import UPKEEP, link_to, successors
@@ -95,7 +96,7 @@ def _writable_file(destination: Destination, label: str, entry: Entry) -> Source
     file = next(file for file in view.files if file.label == label)
     homes = (os.path.realpath(destination.folder), str(view.project.root / BMAD_MEMORY))
     is_ours = destination.is_private or any(is_inside(file.path, home) for home in homes)
-    if not is_ours or not is_markdown(label) or entry.details:
+    if not is_ours or not label.lower().endswith(MARKDOWN) or entry.details:
         raise MemError(
             f"{entry.id} is in {label}, which mem only reads.",
             f"Delete it there yourself, or withhold it with: mem retire {entry.id}",

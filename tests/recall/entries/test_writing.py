@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from recall import MemError
 from recall.entries.catalog import read_markdown
-from recall.entries.initialise import find_other_memory, initialise
+from recall.entries.initialise import initialise
+from recall.entries.other_memory import find_other_memory
 from recall.entries.remember import format_section, project_destination, remember
 from recall.entries.sources import add_source
 from recall.entries.view import open_view
