@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import count
 from typing import TYPE_CHECKING
 
 from .blocks import BLANK, CODE, scan
@@ -88,10 +89,11 @@ def _essence(token: "Token") -> tuple[object, ...]:
     return token.type, token.tag, attributes, token.content.split()
 
 
-def _in_prose(pattern: str, replacement: str) -> Callable[[str], str]:
+def _in_prose(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> Callable[[str], str]:
+    change = replacement if callable(replacement) else lambda found: found.expand(replacement)
     return lambda text: re.sub(
         rf"(?m)(?P<code>^ *```(?s:.*?)^ *```|`[^`\n]+`)|{pattern}",
-        lambda found: found["code"] or found.expand(replacement),
+        lambda found: found["code"] or change(found),
         text,
     )
 
@@ -103,17 +105,32 @@ def _without_blank_lines(text: str) -> str:
     return "\n".join(lines[index] for index in kept)
 
 
+def _counted(text: str) -> str:
+    """mdformat gives every item of a list the number 1."""
+    numbers = count(1)
+    return _in_prose(r"^1(?=\. )", lambda _: str(next(numbers)))(text)
+
+
+def _unpadded(row: re.Match[str]) -> str:
+    if row[0].strip("|-: "):
+        return re.sub(" {2,}", " ", row[0])
+    return re.sub("-+", "---", row[0].replace(" ", ""))
+
+
 def _unwrapped(text: str) -> str:
     title, _, body = text.partition("\n")
     return title + "\n" + _in_prose(r"(?<=[^\s`])\n *+(?![-*+] |\d+\. |```|[|>#\s])", " ")(body)
 
 
 _UNDOINGS: tuple[Callable[[str], str], ...] = (
+    _in_prose(r"^\* (?=\*\*[^*\n]+\*\*: )", "- "),  # After another list, formatters give the fields another sign.
     _in_prose(r"\n\n(?=- \*\*[^*\n]+\*\*: )", "\n"),  # Release 1.0 wrote its fields straight below the body.
     _in_prose(r"\n\n(?= *(?:[-*+] |\d+\. |```|[|>]))", "\n"),
     _without_blank_lines,
     _in_prose(r"\\(?P<sign>[*_\[\]<>#&~`\\])", r"\g<sign>"),
     _in_prose(r"\b_(?P<words>[^_\n]+)_\b", r"*\g<words>*"),
     _in_prose(r"^(?P<indent> *)- (?!\*\*[^*\n]+\*\*: )", r"\g<indent>* "),
+    _counted,
+    _in_prose(r"^\|.*\|$", _unpadded),
     _unwrapped,
 )

@@ -10,6 +10,8 @@ FORMATTED = [
     ("Take a * b", "Take a \\* b"),
     ("A long line", "A long\nline"),
     ("1. a\n2. b", "1. a\n1. b"),
+    ("* one\n- **Why**: x", "- one\n\n* **Why**: x"),
+    ("| a | b |\n|---|---|\n| 1 | 2 |", "| a   | b   |\n| --- | --- |\n| 1   | 2   |"),
     ("|a|b|\n|-|-|\n|1|2|", "| a   | b   |\n| --- | --- |\n| 1   | 2   |"),
     ("~~~\nx\n~~~", "```\nx\n```"),
     ("Run:\n\n    x = 1", "Run:\n\n```\nx = 1\n```"),
@@ -21,7 +23,7 @@ def test_layout_is_no_change(typed, formatted):
     assert differ_only_in_layout(f"T\n{typed}", f"T\n{formatted}")
 
 
-@pytest.mark.parametrize(("typed", "formatted"), FORMATTED[:5])
+@pytest.mark.parametrize(("typed", "formatted"), FORMATTED[:8])
 def test_common_formatting_can_be_undone(typed, formatted):
     assert f"T\n{typed}" in earlier_layouts(f"T\n{formatted}")
 
