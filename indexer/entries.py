@@ -7,7 +7,6 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from indexer.base.text import clip
-from indexer.secrets import find_secret, mask
 
 ID_LENGTH = 12
 _ID = re.compile(r"[0-9a-f]{12}")
@@ -94,6 +93,8 @@ def markdown_entries(
     ]
     if "<!-- mem:of " in text:
         text = re.sub(r"(?m) <!-- mem:of [0-9a-f]{6} -->[ \t]*$", "", text)
+    from indexer.secrets import find_secret, mask
+
     shown = mask if find_secret(text) else str
     applies_to = shown(frontmatter_globs(text))
     entries: dict[str, Entry] = {}
@@ -145,6 +146,8 @@ def markdown_entries(
 
 def _masked_title(title: str, text: str) -> str:
     """A shortened title may end inside a credential, where no rule would know it."""
+    from indexer.secrets import mask
+
     if title.endswith("…") and (masked := mask(text)) != text and title[:-1] not in masked:
         return clip(masked.partition("\n")[0], len(title))
     return mask(title)

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from recall.proving.recheck_plan import Rechecked
     from recall.review.results import Reviewed, ReviewedHit
     from recall.search.details import EntryDetails
-    from recall.search.results import Evidence, Failing, Found, Hit, Indexed, Withheld
+    from recall.search.indexing import Indexed
+    from recall.search.results import Evidence, Failing, Found, Hit, Withheld
     from recall.upkeep.health import Health
 
 __all__ = [
@@ -47,7 +48,7 @@ _HOMES = {
     "Found": "recall.search.results",
     "Health": "recall.upkeep.health",
     "Hit": "recall.search.results",
-    "Indexed": "recall.search.results",
+    "Indexed": "recall.search.indexing",
     "Listener": "recall.memory.listener",
     "Listing": "recall.memory.listing",
     "MemError": "indexer.base.errors",

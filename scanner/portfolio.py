@@ -18,7 +18,7 @@ from indexer.base.storage import (
     signatures_in,
     write_atomic,
 )
-from indexer.base.text import CONTROLS, one_line
+from indexer.base.text import one_line, replace_controls
 from indexer.secrets import mask, refuse_secrets
 from scanner.cards import CARDS, Card, path_hash, read_cards, render_card
 from scanner.edits import Edits, merge
@@ -167,7 +167,7 @@ def render_index(cards: Iterable[Card]) -> str:
 
 def _cell(text: str) -> str:
     if not text.isprintable():
-        text = one_line(CONTROLS.sub(" ", text))
+        text = one_line(replace_controls(text, lambda _: " "))
     return _MARKUP.sub(r"\\\g<0>", text) if _MARKUP.search(text) else text
 
 

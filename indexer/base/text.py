@@ -2,12 +2,13 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
 
 # Terminal controls, and the marks that reverse the direction of text.
-CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _WIDE = ("utf-16", "utf-32")
 _ONE_BYTE = ("cp1252", "iso8859-1")
 
@@ -61,7 +62,13 @@ def well_formed(text: str) -> str:
 
 def inert(text: str) -> str:
     """`text` with its controls spelled out, so that it can do nothing to a terminal."""
-    return CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
+    return replace_controls(text, lambda control: control.encode("unicode_escape").decode())
+
+
+def replace_controls(text: str, spelling: Callable[[str], str]) -> str:
+    if text.replace("\n", "").isprintable():  # As most text is, and the pattern is slow to compile.
+        return text
+    return re.sub(CONTROLS, lambda control: spelling(control[0]), text)
 
 
 def one_line(text: str) -> str:
@@ -99,7 +106,7 @@ def _is_plain(data: bytes) -> bool:
     """Whether these are lines of UTF-8, which the bytes of UTF-16 text hardly ever pass for."""
     text = data.replace(codecs.BOM_UTF16_LE, b"").decode(errors="replace")
     has_words = " " in text and len(text) > max(5, 3 * text.count("\n"))
-    return has_words and "\ufffd" not in text and not CONTROLS.search(unify_newlines(text))
+    return has_words and "\ufffd" not in text and not re.search(CONTROLS, unify_newlines(text))
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

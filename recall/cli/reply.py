@@ -9,7 +9,7 @@ from typing import NamedTuple, TextIO
 
 from indexer.base.data import Json, pretty_json
 from indexer.base.errors import MemError, describe
-from indexer.base.text import CONTROLS, inert
+from indexer.base.text import inert, replace_controls
 from recall.cli.json_form import camel_cased
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36", "match": "1;33"}
@@ -78,7 +78,7 @@ def emit(text: str, stream: TextIO | None) -> None:
 def print_reply(reply: Reply, *, as_json: bool) -> None:
     if as_json and reply.data is not None:
         text = pretty_json(camel_cased(reply.data))
-        emit(CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text), sys.stdout)
+        emit(replace_controls(text, lambda control: f"\\u{ord(control):04x}"), sys.stdout)
         return
     print_lines(reply.lines, sys.stdout)
     print_warnings(reply.warnings)

@@ -2,9 +2,25 @@
 
 from collections.abc import Collection
 
-from recall.code.symbols.cache import MAX_NAMED_BYTES
+from indexer.base.storage import load_cached, save_cached
+from indexer.entries import digest
+from recall.code.hashes import content_digest
+from recall.code.symbols.cache import MAX_NAMED_BYTES, OUTLINE_VERSION
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN
+from recall.project.root import Project
+
+_CACHE_VERSION = (1, OUTLINE_VERSION)
+
+
+def cached_fence(project: Project, path: str, data: bytes, symbols: Collection[str]) -> dict[str, int] | None:
+    """Each file's last fence is kept, so that reading an unchanged file loads no parser."""
+    cache = project.cache / "fences" / digest(path)[:32]
+    version = (_CACHE_VERSION, content_digest(data), sorted(symbols))
+    fence: dict[str, int] | None = load_cached(cache, version)
+    if fence is None and (fence := fence_around(path, data, symbols)):
+        save_cached(cache, version, fence)
+    return fence
 
 
 def fence_around(path: str, data: bytes, symbols: Collection[str]) -> dict[str, int] | None:

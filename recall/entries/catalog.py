@@ -17,11 +17,10 @@ from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_pa
 from recall.project.settings import SETTINGS, listed_sources, read_settings
 from recall.project.state import read_state
 from recall.stores.bmad.files import JOURNAL
-from recall.stores.rooms.config import Rooms
-from recall.stores.rooms.files import room_files
 
 FILE_BY_TYPE = {"decision": "decisions.md", "lesson": "lessons.md", "pattern": "patterns.md"}
 UPKEEP_FILE = "upkeep.md"
+_ROOM_FOLDERS = ("_bmad", "_bmad-output")  # The settings of rooms, and where their logs are without settings.
 _TYPE_BY_NAME = (
     ("sessions/", "session"),
     ("decision", "decision"),
@@ -109,6 +108,11 @@ def read_markdown(label: str, text: str, warnings: list[str], shape: str | None 
 
 def _with_rooms(project: Project, files: Iterable[SourceFile], warnings: list[str]) -> list[SourceFile]:
     """A room's log is read as one, and only while its memory is on, even if a source covers it."""
+    if not any(os.path.lexists(f"{project.root}/{folder}") for folder in _ROOM_FOLDERS):
+        return list(files)
+    from recall.stores.rooms.config import Rooms
+    from recall.stores.rooms.files import room_files
+
     try:
         rooms = Rooms(project)
     except MemError as error:

@@ -3,12 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from indexer.analysis import analyse
 from indexer.base.errors import BusyError, MemError
 from indexer.base.text import clip, one_line, well_formed
 from indexer.corpus import Corpus, Progress
 from indexer.entries import Entry
-from indexer.scoring import Query
 from indexer.sources import SourceFile
 from recall.entries.catalog import memory_files
 from recall.project.root import Project
@@ -55,6 +53,9 @@ class View(NamedTuple):
             return found[0]
         if found:
             raise MemError(f"{reference!r} fits {len(found)} entries.", f"Use one of their ids: {_named(found[:5])}")
+        from indexer.analysis import analyse
+        from indexer.scoring import Query
+
         query = Query(reference, [self.corpus])
         matches = (scored.entry for scored in query.search(self.corpus, 20))
         near = [entry for entry in matches if set(analyse(entry.title).split()).issuperset(query.terms)]
@@ -62,6 +63,8 @@ class View(NamedTuple):
         raise MemError(f"No entry has the id or heading {clip(reference, 200)!r}.", remedy)
 
     def _with_undated_title(self, title: str) -> list[Entry]:
+        from indexer.analysis import analyse
+
         # `cafe` may be a heading or an id prefix. The index says if it is worth reading every entry.
         if not all(map(self.corpus.frequency, analyse(title).split())):
             return []

@@ -15,11 +15,12 @@ from recall.entries.supersession import is_retired, successors
 from recall.entries.view import View
 from recall.evidence.grades import Grade
 from recall.evidence.local import LOCAL, LocalReceipts
-from recall.evidence.verdicts import NEXUS, Reason, Receipt, ReceiptSource, Status, Verdict, unavailable
+from recall.evidence.verdicts import NEXUS, Reason, Receipt, Status, Verdict, unavailable
 from recall.stores.bmad.files import OUTCOMES
 
 if TYPE_CHECKING:
     from recall.evidence.nexus_receipts import NexusReceipts
+    from recall.evidence.source import ReceiptSource
 
 
 class Standing(NamedTuple):

@@ -1,11 +1,8 @@
 """What a source of receipts tells the ledger."""
 
-from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from indexer.base.data import Json
-from indexer.entries import Entry
 from recall.evidence.grades import Grade
 
 NEXUS = "nexus"  # The origin of BMAD+'s receipts.
@@ -69,28 +66,6 @@ class Verdict(NamedTuple):
     def full_reason(self) -> str | None:
         """The `reason` of our JSON, which has the detail after a colon."""
         return f"{self.reason}: {self.detail}" if self.detail else self.reason
-
-
-class ReceiptSource(Protocol):
-    @property
-    def receipts(self) -> list[Receipt]: ...
-
-    @property
-    def warnings(self) -> list[str]: ...
-
-    def get(self, receipt_id: str) -> Receipt | None: ...
-
-    def links(self) -> list[Links]:
-        """Of every receipt that supersedes or contradicts another."""
-
-    def at(self, places: Iterable[str]) -> list[Receipt]:
-        """Those with one of these files or folders in their scope or among their guards."""
-
-    def record(self, receipt: Receipt) -> Json:
-        """The stored receipt. Raises `MemError` if it is damaged."""
-
-    def judge(self, receipt: Receipt, entry: Entry | None) -> Verdict:
-        """Whether the entry and the code are still as recorded. Raises `MemError` if that cannot be told."""
 
 
 def split_reason(full_reason: str) -> tuple[Reason, str]:

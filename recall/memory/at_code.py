@@ -92,7 +92,7 @@ class AtCode:
 
     def fence(self, path: str, counts: Callable[[str, bool], bool]) -> dict[str, int] | None:
         """See `fence_around`. It is around the code of each entry that `counts`, by its id and by having a receipt."""
-        from recall.code.fences import fence_around
+        from recall.code.fences import cached_fence
 
         symbols = {
             split_target(target)[1]
@@ -103,7 +103,7 @@ class AtCode:
         if not symbols:
             return {}
         data = self.content(path)
-        return None if "" in symbols or data is None else fence_around(path, data, symbols)
+        return None if "" in symbols or data is None else cached_fence(self._view.project, path, data, symbols)
 
     def _touched(self, path: str, before: bytes | None, subjects: "list[Subject]") -> list[Entry]:
         from recall.code.touched import touched_symbols, touching

@@ -12,7 +12,6 @@ from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import is_settled, write_atomic
 from indexer.lexical.index import is_little_work
 from indexer.passages import split_passages
-from indexer.scoring import Scored
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, open_view
 from recall.memory.advice import Advice, advise
@@ -20,6 +19,7 @@ from recall.memory.upkeep import Upkeep
 from recall.project.settings import read_settings
 
 if TYPE_CHECKING:
+    from indexer.scoring import Scored
     from recall.memory.at_code import AtCode
 
 MAX_ENTRIES = 3
@@ -143,14 +143,14 @@ class HurriedMemory(Upkeep):
         )
 
 
-def _passing(view: View, prompt: str) -> list[Scored]:
+def _passing(view: View, prompt: str) -> "list[Scored]":
     from recall.search.gate import Gate
 
     gate = Gate(view.corpus, prompt)
     return [scored for scored in gate.hits()[:CONSIDERED] if gate.passes(scored)]
 
 
-def _global_advice(brain: View, passing: list[Scored]) -> list[Advice]:
+def _global_advice(brain: View, passing: "list[Scored]") -> list[Advice]:
     """The paths that a global entry names are no paths of this project."""
     from recall.brain.entries import GLOBAL
 
@@ -158,7 +158,7 @@ def _global_advice(brain: View, passing: list[Scored]) -> list[Advice]:
     return [advice._replace(label=f"{advice.label}; {GLOBAL}", removed_code=[]) for advice in found]
 
 
-def _best_by_evidence(view: View, passing: list[Scored]) -> list[Advice]:
+def _best_by_evidence(view: View, passing: "list[Scored]") -> list[Advice]:
     from recall.evidence.ledger import Ledger
 
     by_id = {scored.entry.id: scored for scored in passing}

@@ -9,7 +9,8 @@ from recall.memory.listing import Listing
 if TYPE_CHECKING:
     from recall.memory.showing import ShownEntry
     from recall.search.details import EntryDetails
-    from recall.search.results import Found, Indexed
+    from recall.search.indexing import Indexed
+    from recall.search.results import Found
 
 
 class Reading(MemoryBase):

@@ -49,6 +49,12 @@ class ChangeUnderReview:
         """A commit would change these files, though they are unchanged on disk."""
         return [path for path in self._staged if is_code(path) and path not in self.edits]
 
+    def outline_code(self) -> None:
+        """From the text that was read already, so that nothing has to find and read it again."""
+        for path in self.code_paths:
+            if (file := self.edits[path].after) and not file.is_link and len(file.data) <= MAX_NAMED_BYTES:
+                self._outlines.of_content(path, file.data)
+
     def spares(self, target: str) -> bool:
         """Whether it is a symbol that is untouched, and has not moved to where the change could reach it."""
         path, symbol = split_target(target)
@@ -56,7 +62,7 @@ class ChangeUnderReview:
         return is_there and not (path in self._edits_by_place and self.touched_of([target]))
 
     def touched_of(self, targets: Iterable[str]) -> list[str]:
-        """What the change touches of these targets. A file is parsed only once something is about it."""
+        """What the change touches of these targets."""
         found: list[str] = []
         for target in targets:
             place, symbol = split_target(target)

@@ -67,6 +67,7 @@ def _touched_entries(
     change: ChangeUnderReview, view: View, ledger: Ledger, in_memory: MemoryEdits
 ) -> Iterator[_Touched]:
     paths = change.code_paths
+    change.outline_code()
 
     def is_at_stake(receipt: Receipt) -> bool:
         return not all(map(change.spares, receipt.scope + receipt.guards))

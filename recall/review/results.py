@@ -26,6 +26,8 @@ class State(StrEnum):
 
 @dataclass(kw_only=True)
 class Place:
+    """Where a change touches an entry's code."""
+
     file: str  # From the repository's root, which may lie above the project's.
     line: int | None = None  # None if the change deletes the file.
     end_line: int | None = None
@@ -47,6 +49,8 @@ class ReviewedHit(Hit):
 
 @dataclass(kw_only=True)
 class Reviewed:
+    """The answer to a review."""
+
     base: str | None  # The commit that the change starts from. None if nothing was ever committed.
     files: int  # How many the change edits.
     count: int

@@ -1,6 +1,7 @@
 """`mem index`: the one place from which a model is downloaded."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from indexer.base.errors import MemError
 from indexer.corpus import Progress
@@ -11,7 +12,17 @@ from recall.evidence import has_receipts
 from recall.project.folders import cache_folder
 from recall.project.root import Project
 from recall.search.choice import choose_hybrid, chosen_model, default_search
-from recall.search.results import Indexed
+
+
+@dataclass(kw_only=True)
+class Indexed:
+    """What `index` did."""
+
+    entries: int
+    search: str  # This user's default from now on.
+    model: str | None = None
+    embedded: int | None = None  # Passages, in this run.
+    warnings: list[str]
 
 
 def index(

@@ -101,14 +101,3 @@ class Found:
     withheld: list[Withheld]
     warnings: list[str]
     searched: int = 0  # How many entries there were to choose from.
-
-
-@dataclass(kw_only=True)
-class Indexed:
-    """What `index` did."""
-
-    entries: int
-    search: str  # This user's default from now on.
-    model: str | None = None
-    embedded: int | None = None  # Passages, in this run.
-    warnings: list[str]
