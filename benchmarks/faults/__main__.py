@@ -5,12 +5,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.faults import keeping
+from benchmarks.faults import writers as storing
 from benchmarks.faults.caches import CACHES, damage_caches
 from benchmarks.faults.children import import_everything, in_child
 from benchmarks.faults.crowd import crowd
@@ -19,7 +21,7 @@ from benchmarks.faults.kills import kill_writer
 from benchmarks.faults.refusals import fill_disk, forbid_writing, small_disk
 from benchmarks.faults.trial import Trial
 from benchmarks.faults.world import RefusedError
-from benchmarks.faults.writers import VectorIndex, Writer, all_writers
+from benchmarks.faults.writers import VectorIndex, Writer
 
 PARTS = ("kills", "full-disk", "read-only", "crowd", "caches", "endings")
 
@@ -34,7 +36,14 @@ class Form(NamedTuple):
 
 
 FULL = Form(1000, (0, 1, 2, 3, 4, 6, 8, 12, 16, 32), 50, 3, None, 20)
-SHORT = Form(44, (0, 2), 6, 1, 1, 1)
+SHORT = Form(68, (0, 2), 6, 1, 1, 1)
+
+
+def all_writers(without: Collection[str] = ()) -> list[Writer]:
+    kinds = [storing.Entries, keeping.EntryFiles, keeping.Retirements, keeping.Undoings, keeping.Forgetting]
+    kinds += [storing.Receipts, keeping.Rechecks, keeping.Pruning, storing.Journal, storing.Scores, storing.Rooms]
+    kinds += [storing.Facts, storing.Notes, storing.Cards, storing.ClientSettings, storing.LexicalIndex, VectorIndex]
+    return [kind() for kind in kinds if kind.name not in without]
 
 
 def main() -> int:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +30,7 @@ class Writer:
     name: str
     is_all_or_nothing = True  # Else a failed command may have stored a first, whole part.
     only_writes_cache = False
+    deletes = False  # Then a command that fails may have deleted a part of what it was asked to.
 
     def prepare(self, world: World) -> None:
         """Once for each world."""
@@ -55,14 +56,14 @@ class Writer:
                 yield f"warned: {warning}"
 
 
-def _rows(world: World, warnings: list[str], *words: str) -> list[Any]:
+def rows_of(world: World, warnings: list[str], *words: str) -> list[Any]:
     reply = world.mem(*words)
     warnings += reply["warnings"]
     return list(reply["results"])
 
 
 def _recalled(world: World, warnings: list[str], *flags: str) -> list[Any]:
-    hits = _rows(world, warnings, "recall", WORDS, "--limit", "1000", *flags)
+    hits = rows_of(world, warnings, "recall", WORDS, "--limit", "1000", *flags)
     warnings[:] = [warning for warning in warnings if not warning.startswith("There are no entries")]
     return hits
 
@@ -95,7 +96,7 @@ class Receipts(Writer):
         world.mem("prove", "Lift slowly", *flags, command=("true",))
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
-        rows = _rows(world, warnings, "outcomes")
+        rows = rows_of(world, warnings, "outcomes")
         warnings += [f"{row['id']} is {row['reason']}" for row in rows if not row["eligible"]]
         records = Records(Project(world.project))
         warnings += records.index.problems.values()
@@ -125,7 +126,7 @@ class Scores(Writer):
         file = world.project / ".bmad/memory/pattern-scores.json"
         yield from _audit_count(json.loads(file.read_text())["Lift slowly"]["updates"] if file.exists() else 0, history)
         warnings: list[str] = []
-        if len(_rows(world, warnings, "promotion", "list")) > 1:
+        if len(rows_of(world, warnings, "promotion", "list")) > 1:
             yield "doubled: the proposal"
         yield from warnings
 
@@ -153,7 +154,7 @@ class Facts(Rooms):
         world.mem("fact", "propose", "crew", text_of(number), "--source", "the manual", "--by", "builder")
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
-        return [fact["text"] for fact in _rows(world, warnings, "fact", "list")]
+        return [fact["text"] for fact in rows_of(world, warnings, "fact", "list")]
 
 
 class Notes(Writer):
@@ -166,12 +167,12 @@ class Notes(Writer):
 
     def audit(self, world: World, history: History) -> Iterator[str]:
         warnings: list[str] = []
-        note = world.mem("note", "read", "crane.md") if _rows(world, warnings, "note", "list") else None
+        note = world.mem("note", "read", "crane.md") if rows_of(world, warnings, "note", "list") else None
         yield from _audit_count(note["revision"] if note else 0, history)
         if note and note["text"] not in map(text_of, history.acknowledged[-1:] + history.uncertain):
             yield f"torn or outdated: {note['text'][:80]!r}"
         if note:
-            _rows(world, warnings, "note", "history", "crane.md")
+            rows_of(world, warnings, "note", "history", "crane.md")
         yield from warnings
 
 
@@ -186,7 +187,7 @@ class Cards(Writer):
         world.mem("scan", f"../code/p{number}", "--yes")
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
-        return [card["description"] for card in _rows(world, warnings, "projects")]
+        return [card["description"] for card in rows_of(world, warnings, "projects")]
 
     def audit(self, world: World, history: History) -> Iterator[str]:
         yield from super().audit(world, history)
@@ -251,8 +252,3 @@ class VectorIndex(LexicalIndex):
         is_finished = max(history.acknowledged, default=-1) >= max(history.uncertain, default=-1)
         calm = history.is_calm and is_finished
         yield from super().audit(world, History(history.acknowledged, history.uncertain, calm))
-
-
-def all_writers(without: Collection[str] = ()) -> list[Writer]:
-    kinds = Entries, Receipts, Journal, Scores, Rooms, Facts, Notes, Cards, ClientSettings, LexicalIndex, VectorIndex
-    return [kind() for kind in kinds if kind.name not in without]

@@ -1,0 +1,161 @@
+"""The writers that withhold or remove something, and those that must first have something to work on."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.faults.world import World
+from benchmarks.faults.writers import WORDS, Entries, History, Writer, rows_of, text_of
+from recall import Memory
+
+_CHECK = ("sh", "-c", "exit 0")
+
+
+def _entry_id(number: int) -> str:
+    return f"{number:012x}"
+
+
+def _prove(world: World, number: int) -> str:
+    """Each number has an entry, a scope and a guard of its own. Returns the entry's id."""
+    entry = str(world.mem("remember", "lesson", f"Lesson {number}", "--body", text_of(number))["written"]["id"])
+    world.put(f"crane{number}.py", "LOAD = 1\n")
+    world.put(f"test_crane{number}.py", "def test_lift():\n    pass\n")
+    world.mem("prove", entry, "--scope", f"crane{number}.py", "--guard", f"test_crane{number}.py", command=_CHECK)
+    return entry
+
+
+def _verdicts(world: World, warnings: list[str]) -> dict[int, bool]:
+    """Whether the receipt of each number is eligible."""
+    rows = rows_of(world, warnings, "outcomes")
+    return {int(row["memory"]["heading"].rpartition(" ")[2]): row["eligible"] for row in rows}
+
+
+def _unexcused(warnings: list[str], history: History) -> Iterator[str]:
+    return (f"warned: {warning}" for warning in warnings if history.is_calm or "without an index" not in warning)
+
+
+class EntryFiles(Entries):
+    name = "entry files"
+
+    def prepare(self, world: World) -> None:
+        world.mem("init", "--layout", "files")
+
+
+class Retirements(Writer):
+    name = "retire"
+
+    def stage(self, world: World, number: int) -> None:
+        entry = f"### Lesson {number}\n{WORDS}\n<!-- mem:id {_entry_id(number)} -->\n"
+        world.put(f".agents/memory/{number}.md", entry)
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("retire", _entry_id(number), "--reason", text_of(number))
+
+    def texts(self, world: World, warnings: list[str]) -> list[str]:
+        retired = [row for row in rows_of(world, warnings, "list") if row["standing"] == "retired"]
+        return [row["withheld"]["remedy"].partition("retired: ")[2].removesuffix(")") for row in retired]
+
+
+class Undoings(Retirements):
+    name = "undo"
+
+    def stage(self, world: World, number: int) -> None:
+        """The entry and its retirement arrive together, so a live entry can only have been brought back."""
+        entry, note = _entry_id(number), _entry_id(number + 2**40)
+        world.put(
+            f".agents/memory/upkeep/{number}.md",
+            f"### Retired {entry}\n- **Retires**: {entry}\n<!-- mem:id {note} retires:{entry} -->\n",
+        )
+        world.put(f".agents/memory/{number}.md", f"### Lesson\n{text_of(number)}\n<!-- mem:id {entry} -->\n")
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("retire", _entry_id(number), "--undo")
+
+    def texts(self, world: World, warnings: list[str]) -> list[str]:
+        live = [row for row in rows_of(world, warnings, "list") if row["type"] != "upkeep" and "withheld" not in row]
+        return [row["text"].partition("\n")[2] for row in live]
+
+
+class Rechecks(Writer):
+    name = "rechecks"
+
+    def stage(self, world: World, number: int) -> None:
+        _prove(world, number)
+        world.put(f"crane{number}.py", "LOAD = 2\n")
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("recheck", _listed_id(world, number))
+
+    def audit(self, world: World, history: History) -> Iterator[str]:
+        warnings: list[str] = []
+        verdicts = _verdicts(world, warnings)
+        yield from (f"lost: renewal {number}" for number in history.acknowledged if not verdicts.get(number))
+        yield from _unexcused(warnings, history)
+
+
+class Forgetting(Writer):
+    """Each entry shares its file, and a recheck's record, with one that must outlast it."""
+
+    name = "forget"
+    is_all_or_nothing = False  # Its records go before its text.
+    deletes = True
+    _KEPT = 10**6
+
+    def prepare(self, world: World) -> None:
+        _prove(world, self._KEPT)
+
+    def stage(self, world: World, number: int) -> None:
+        entry = _prove(world, number)
+        world.put(f"crane{number}.py", "LOAD = 2\n")
+        world.mem("recheck", entry, _listed_id(world, self._KEPT))
+        world.put(f"../staged-{number}", entry)
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("forget", (world.folder / f"staged-{number}").read_text(), "--yes")
+
+    def audit(self, world: World, history: History) -> Iterator[str]:
+        warnings: list[str] = []
+        if not _verdicts(world, warnings).get(self._KEPT):
+            yield "lost: the receipt of the entry that was to stay"
+        left = "".join(map(_text, (world.project / ".agents").rglob("*.*")))
+        for number in history.acknowledged:
+            if text_of(number) in left or f"crane{number}.py" in left:
+                yield f"not forgotten: {number}"
+        if text_of(self._KEPT) not in (world.project / ".agents/memory/lessons.md").read_text():
+            yield "lost: the entry that was to stay"
+        yield from _unexcused(warnings, history)
+
+
+class Pruning(Writer):
+    """Each write finds renewals of one receipt that later ones have overtaken."""
+
+    name = "pruning"
+    is_all_or_nothing = False
+    deletes = True
+
+    def prepare(self, world: World) -> None:
+        _prove(world, 0)
+
+    def stage(self, world: World, number: int) -> None:
+        for _ in range(2):
+            world.mem("recheck", "--all")
+
+    def write(self, world: World, number: int) -> None:
+        proposals = [row["id"] for row in world.mem("consolidate")["results"] if row["action"] == "prune"]
+        world.mem("consolidate", *(word for proposal in proposals for word in ("--apply", proposal)))
+
+    def audit(self, world: World, history: History) -> Iterator[str]:
+        warnings: list[str] = []
+        if _verdicts(world, warnings) != {0: True}:
+            yield "lost: the receipt's verdict"
+        yield from _unexcused(warnings, history)
+
+
+def _listed_id(world: World, number: int) -> str:
+    return Memory(world.project).show(f"Lesson {number}").id
+
+
+def _text(file: Path) -> str:
+    try:
+        return file.read_text()
+    except (FileNotFoundError, IsADirectoryError):  # Another writer has just deleted it.
+        return ""
