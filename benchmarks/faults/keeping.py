@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.faults.world import World
+from benchmarks.faults.world import RefusedError, World
 from benchmarks.faults.writers import WORDS, Entries, History, Writer, rows_of, text_of
 from recall import Memory
 
@@ -116,8 +116,12 @@ class Forgetting(Writer):
         warnings: list[str] = []
         if not _verdicts(world, warnings).get(self._KEPT):
             yield "lost: the receipt of the entry that was to stay"
+        cut_short = [n for n in history.uncertain if history.is_calm and (world.folder / f"staged-{n}").exists()]
+        for number in cut_short:
+            if text_of(number) in (world.project / ".agents/memory/lessons.md").read_text():
+                self.write(world, number)
         left = "".join(map(_text, (world.project / ".agents").rglob("*.*")))
-        for number in history.acknowledged:
+        for number in history.acknowledged + cut_short:
             if text_of(number) in left or f"crane{number}.py" in left:
                 yield f"not forgotten: {number}"
         if text_of(self._KEPT) not in (world.project / ".agents/memory/lessons.md").read_text():
@@ -126,27 +130,37 @@ class Forgetting(Writer):
 
 
 class Pruning(Writer):
-    """Each write finds renewals of one receipt that later ones have overtaken."""
+    """Each number has a receipt with two renewals, of which the second has overtaken the first."""
 
     name = "pruning"
     is_all_or_nothing = False
     deletes = True
 
-    def prepare(self, world: World) -> None:
-        _prove(world, 0)
-
     def stage(self, world: World, number: int) -> None:
-        for _ in range(2):
-            world.mem("recheck", "--all")
+        entry = _prove(world, number)
+        for load in (2, 3):
+            world.put(f"crane{number}.py", f"LOAD = {load}\n")
+            world.mem("recheck", entry)
+        world.put(f"../staged-{number}", entry)
 
     def write(self, world: World, number: int) -> None:
-        proposals = [row["id"] for row in world.mem("consolidate")["results"] if row["action"] == "prune"]
-        world.mem("consolidate", *(word for proposal in proposals for word in ("--apply", proposal)))
+        while proposals := [row["id"] for row in world.mem("consolidate")["results"] if row["action"] == "prune"]:
+            try:
+                world.mem("consolidate", "--apply", *proposals)
+                return
+            except RefusedError as error:
+                if "There is no proposal" not in str(error):  # Else another writer has changed the records.
+                    raise
 
     def audit(self, world: World, history: History) -> Iterator[str]:
         warnings: list[str] = []
-        if _verdicts(world, warnings) != {0: True}:
-            yield "lost: the receipt's verdict"
+        begun = [n for n in history.uncertain if (world.folder / f"staged-{n}").exists()]
+        verdicts = _verdicts(world, warnings)
+        yield from (f"lost: verdict {number}" for number in history.acknowledged + begun if not verdicts.get(number))
+        records = [_text(file) for file in (world.project / ".agents/memory/evidence").glob("*.json")]
+        for number in history.acknowledged:
+            if sum(f'"crane{number}.py"' in record for record in records) > 2:
+                yield f"not pruned: {number}"
         yield from _unexcused(warnings, history)
 
 

@@ -121,10 +121,8 @@ class _Search:
             replaced = successors(searched.corpus, [entry for _, entry in found])
             for hit, entry in found:
                 if retirement := retirement_by(searched.corpus, replaced.get(hit.id, [])):
-                    hit.standing, hit.superseded_by = (
-                        Reason.RETIRED,
-                        [retirement.successor] if retirement.successor else None,
-                    )
+                    hit.standing = Reason.RETIRED
+                    hit.superseded_by = [retirement.successor] if retirement.successor else None
                     self.warnings.append(f"The entry {hit.id} no longer holds. Next: {retirement.remedy}")
                 elif hit.id in replaced and is_retired(entry, replaced[hit.id]):
                     hit.standing = Reason.RETIRED

@@ -18,6 +18,7 @@ TOOLS = {
     "recall": "query* limit ranking context_scope types scope",
     "show": "id* offset scope diff",
     "remember": "type* title* body supersedes check scope guards since commit",
+    "retire": "ids* reason replaced_by undo",
     "prove": "id* check* scope guards supersedes contradicts since commit",
     "recheck": "ids dry_run",
     "handoff": "topic* summary done questions next_steps",

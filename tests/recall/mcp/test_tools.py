@@ -285,3 +285,11 @@ def test_an_entry_is_found_by_the_code_that_it_is_about(project, agent):
     assert "Near ones: cache.py::get" in agent.refusal("remember", type="lesson", title="Copy", about=["cache.py::gte"])
     agent("remember", type="lesson", title="Copy cached values", about=["cache.py::get"])
     assert ", about cache.py::get) " in agent("recall", path=[str(project.root / "cache.py")])
+
+
+def test_an_agent_can_retire_an_entry_but_not_forget_one(project, agent):
+    entry = project.remember("Keep sessions in Redis")
+    assert f"Retired {entry}" in agent("retire", ids=[entry], reason="We moved to Postgres")
+    assert "We moved to Postgres" in agent("recall", query="sessions")
+    assert f"Brought back {entry}" in agent("retire", ids=[entry], undo=True)
+    assert "There is no tool 'forget'" in agent.refusal("forget", id=entry)
