@@ -2,11 +2,12 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import pairwise
 
 from . import signals
 from .blocks import BULLET, CODE, H6, ITEM, ROW, TEXT
 from .fields import field
-from .outline import Block, Page, Section, cells, own_blocks
+from .outline import Block, Page, Section, cells, outline, own_blocks, take_titles
 
 # Prose longer than this says something of its own, whatever it seems to introduce.
 INTRO_LENGTH = 300
@@ -22,6 +23,10 @@ def label(block: Block) -> str:
 class Content:
     def __init__(self, page: Page) -> None:
         self.page = page
+        self.root = outline(page)
+        self.titles = take_titles(page, self.root)
+        self.title = self.titles[0].title if self.titles else ""
+        self.preface = [block for section in (self.root, *self.titles) for block in self.of(section)]
 
     def of(self, section: Section) -> list[Block]:
         """Return the section's own blocks, without unfilled slots and format examples."""
@@ -90,6 +95,21 @@ class Content:
         listed = [block for block in blocks if block.kind in (ITEM, ROW)]
         return signals.is_only_a_date(title) or 2 * sum(map(self._stands_alone, listed)) > len(listed)
 
+    def paragraph_items(self, blocks: list[Block], title: str) -> list[Block]:
+        """If this is a list whose items own the paragraphs below them, return it with those joined to their items."""
+        starts = [at for at, block in enumerate(blocks) if self._opens_in_bold(block)]
+        if len(starts) < 2:
+            starts = [at for at, block in enumerate(blocks) if block.kind == ITEM]
+        if len(starts) < 2 or all(block.kind != TEXT for block in blocks[starts[0] :]):
+            return []
+        groups = [blocks[start:stop] for start, stop in pairwise([*starts, len(blocks)])]
+        explained = sum(any(block.kind == TEXT for block in group) for group in groups)
+        above = blocks[: starts[0]]
+        if 2 * explained <= len(groups) or self.length(above) > INTRO_LENGTH or signals.names_one_subject(title):
+            return []
+        items = above + [Block(ITEM, group[0].start, group[-1].stop, group[0].lead) for group in groups]
+        return [] if self.has_fields(items) else items
+
     def has_fields(self, blocks: list[Block]) -> bool:
         """Do labels name the parts of an entry here: each once, and well known or used across the file?"""
         labels = [(block.kind, name) for block in blocks if (name := label(block))]
@@ -106,6 +126,15 @@ class Content:
 
     def heading_recurs(self, title: str) -> bool:
         return self._heading_counts[signals.bare(title)] > 1
+
+    def _opens_in_bold(self, block: Block) -> bool:
+        """Does a paragraph open with a few words in bold that are no field's label?"""
+        if block.kind != TEXT or not block.lead.startswith(("**", "__")):
+            return False
+        bold, name = block.lead[2:].partition(block.lead[:2])[0], label(block)
+        if name and (" " not in name or name in signals.FILE_LABELS or self._label_counts[name] > 1):
+            return False
+        return not signals.is_part(bold)
 
     def _only_announces(self, block: Block) -> bool:
         return (signals.announces(block.lead) or signals.is_caption(block.lead)) and not self.advises([block])

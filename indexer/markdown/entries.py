@@ -12,6 +12,7 @@ from .blocks import (
     H6,
     ITEM,
     MARKER,
+    ROW,
     RULE,
     TEXT,
     UNDERLINE,
@@ -23,6 +24,11 @@ from .fields import DATE_LABELS, STATUS_LABELS, field, fields, plain
 from .outline import Block, Page, cells
 
 _TITLE_LENGTH = 120
+# Frontmatter keys that say nothing of a document's subject, or that are in its text already.
+_BOOKKEEPING = re.compile(
+    r"(?:.*[_-])?(?:date|created|updated|modified|at|id|status|version|position|order)|super[sc]ede.*"
+    r"|tags|type|paths|globs|applyto|alwaysapply|draft|published|layout|weight"
+)
 _TYPE_TAG = re.compile(r"\(([a-z]{3,15})\) ")
 _STAMP = re.compile(r"\[[^\]]{6,40}+\](?!\()[ :—–-]*+|\d{4}-\d\d-\d\d(?:[ T][\d:]{5,8}Z?)?[ :—–-]++")
 _BOLD_LEAD = re.compile(r"[^\w*]{0,4}\*\*(.{1,200}?)\*\*")
@@ -50,6 +56,8 @@ class Cut(NamedTuple):
     status: str | None
     type: str | None
     marker: str | None
+    keywords: str = ""  # Searched, but neither shown nor hashed.
+    kept_id: str = ""  # The id by which a receipt or a link knows it.
 
 
 class Place(NamedTuple):
@@ -101,7 +109,9 @@ def run_entry(page: Page, start: int, stop: int, lead: str, place: Place) -> Cut
 
 
 def block_entry(page: Page, block: Block, place: Place) -> Cut:
-    """A list item with its children, or some paragraphs."""
+    """A list item with its children, a row, or some paragraphs."""
+    if block.kind == ROW:
+        return _row_entry(page, block, place)
     rest, marker = _text(page, block.start + 1, block.stop)
     text = f"{block.lead}\n{rest}".strip()
     date, status = _date_and_status(page, block.start + 1, block.stop, rest)
@@ -119,7 +129,7 @@ def block_entry(page: Page, block: Block, place: Place) -> Cut:
     )
 
 
-def row_entry(page: Page, block: Block, place: Place) -> Cut:
+def _row_entry(page: Page, block: Block, place: Place) -> Cut:
     """A table row or a line of cells between pipes."""
     values = cells(block.lead)
     names = [plain(name[:_TITLE_LENGTH]) for name in (block.header or [])[: len(values)]]
@@ -172,7 +182,16 @@ def file_entry(page: Page, front: dict[str, str], heading: int | None, name: str
         front.get("status") or status,
         front.get("type") or ("decision" if is_adr else None),
         marker,
+        _keywords(front, name, f"{title}\n{body}".lower()),
     )
+
+
+def _keywords(front: dict[str, str], name: str, text: str) -> str:
+    """What a document's name and frontmatter say about it, and its text does not."""
+    values = [value for key, value in front.items() if not _BOOKKEEPING.fullmatch(key)]
+    said = set(re.findall(r"\w+", text))
+    named = [word for word in signals.stem(name).split() if not word.isdigit() and word.lower() not in said]
+    return "\n".join(filter(None, [" ".join(named), *(value for value in values if value.lower() not in text)]))
 
 
 def file_date(front: dict[str, str], name: str) -> str | None:

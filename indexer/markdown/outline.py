@@ -45,6 +45,9 @@ class Section:
         self.stop = stop
         self.children: list[Section] = []
 
+    def descendants(self) -> list["Section"]:
+        return [section for child in self.children for section in (child, *child.descendants())]
+
 
 class Block:
     """A paragraph (TEXT), a top-level list item with its children (ITEM), a ROW or a fence (CODE)."""

@@ -28,10 +28,25 @@ _IDENTIFIER = re.compile(
     r"[\W_]{0,4}(?:[A-Z]{1,5}[-_ ]?\d{2,}|[A-Z]{1,5}-\d|[A-Z]\d+[.: ]"
     r"|(?i:lesson|decision|pattern|entry|adr|bug|issue|rule|learning) #?\d)"
 )
-_RECORD_NAME = re.compile(r"(?i)(?:adr|rfc|msc|eip|erc|pep|kep|bip|proposal)[-_ :#]{0,2}\d|\d{3,5}[-_. ](?!\d)")
+_RECORD_NAME = re.compile(
+    r"(?i)(?:adr|rfc|msc|eip|erc|pep|kep|bip|proposal)[-_ :#]{0,2}\d|\d{3,5}[-_. ](?!\d)"
+    r"|(?:post-?mortem|incident(?: report)?) ?[:—–]"
+)
+# The last word of a name such as "Build gotchas", or the word before "from" in "Lessons from shipping".
+_LOG_NAME = re.compile(
+    r"(?i)\W*+(?:[\w'’&/.-]++ ){0,3}?(?:lessons|learnings|learned|decisions|adrs|patterns|notes|entries|memory|memories"
+    r"|mistakes|rules|gotchas|pitfalls|quirks|tips|tricks|things|errors|bugs|issues|fixes|requests|incidents|insights"
+    r"|findings|facts|ideas|conventions|preferences|practices|postmortems|faq|til|todo|glossary|troubleshooting|knowledge"
+    r"|(?:change|dev|work|mem|decision)?log|journal|diary|standup|(?:active|product|tech|project)?context|progress"
+    r"|systempatterns|instructions|agents|claude|gemini|leçons|décisions|lecciones|decisiones|notas|lições|decisões"
+    r"|aprendizados|entscheidungen|notizen|уроки|решения|заметки)"
+    r"(?:\W*+$|,| [—–(&-]| (?:from|learn\w+|made|about|for|of|on|that|we|i|and|in|to|de|du|apprises|aprendidas)\b)"
+    r"|.{0,12}(?:教训|教訓|经验|笔记|日志|记录|メモ|ログ|学び|교훈|메모)$"
+)
 _ADR_NAME = re.compile(r"(?i)adr[-_ :#]{0,2}\d")
 _PLACEHOLDER = re.compile(
     r"(?i)[\W_]{0,4}(?:yyyy-mm-dd|aaaa-mm-(?:jj|dd)|\[date\]|<date>|\{\{?date\}|[a-z]{1,5}-(?:xxx|nnn)\b)"
+    r"|[\W_]{0,4}[a-z]{1,5}-yyyymmdd|[<\[{](?:short|brief) (?:title|summary)[^\]>}]*+[\]>}]$"
     r"|(?:<[\w ]{1,40}>|\{\{[^{}]{1,40}\}\}|\[[\w ]{0,20}(?:title|name|description|here)\])$"
 )
 _TITLE_SLOT = re.compile(r"(?i)[—:–-] ?[<\[{]{1,2}(?:short |decision |lesson )?title[>\]}]{1,2}$")
@@ -42,6 +57,8 @@ _NOTHING = re.compile(
 _GUIDE_TITLE = re.compile(
     r"(?i)(?:(?:entry|log|decision|lesson|pattern|adr) )?(?:format|template|example|usage|instructions|rules)"
     r"(?: for .{1,30})?|how to (?:use|add|write|update|record)\b.{0,30}|about(?: this \w+)?|purpose"
+    r"|how (?:this|it|these)(?: \w+)? (?:works?|is used|is kept)|(?:using|maintaining|updating) this \w+"
+    r"|read ?me(?: first)?|adding (?:an? |new )?(?:entr|lesson|note|decision)\w*"
 )
 _CONTENTS_TITLE = re.compile(r"(?i)(?:table of )?contents|toc|sommaire|目录|目次")
 _ABOUT_THE_FILE = re.compile(
@@ -53,12 +70,19 @@ _ABOUT_ENTRIES = re.compile(r"(?i)\b(?:each|every|new|an|one|per|old) entr(?:y|i
 # These wait for prose that needs them, to spare most runs their compiling.
 _POINTS_AT_ENTRIES = (
     r"(?i)\b(?:this (?:file|log|page|document|section|paragraph)|of entries|ce fichier|ci-dessous"
-    r"|(?:listed|recorded|kept|logged|go|goes|are) (?:here|below))\b|\bbelow\W*$"
+    r"|(?:listed|recorded|kept|logged|go|goes|are) (?:here|below)|captured during|requested by (?:the )?user)\b|\bbelow\W*$"
 )
 _NAMES_A_COLLECTION = (
     r"(?i)\W*+(?:[\w'-]++ ){0,4}(?:lessons|learnings|decisions|patterns|notes|entries|memory|memories|mistakes|rules"
     r"|leçons|décisions)(?:\W*+$|,| (?:from|learn\w+|made|about|for|of|on|that|we|and|in|worth|to|log|de|du)\b)"
 )
+_ABOUT_NOTES = r"(?i)\b(?:each|every|new|one|per|old|add an?|keep) (?:bullet|lesson|learning|note|decision|heading)s?\b"
+_PROCEDURE = r"(?i)\b(?:how to|steps|set ?up|install\w*|guide|runbook|procedure|checklist|deploy\w*|releas\w+)\b"
+_TEMPLATE_WORD = r"(?:template|plantilla|mod[eè]l[eo]|vorlage|шаблон|テンプレート|模板|템플릿)"
+_TEMPLATE_NAME = rf"(?i)[\W\dx]*+(?:(?:m?adr|decision|record|lesson|post ?-?mortem|incident|rfc)[\W\dx]*+)*{_TEMPLATE_WORD}\W*"
+_TITLE_WORD = r"(?:title|titre|título|titel|タイトル|标题|제목)"
+_UNFILLED_TITLE = rf"(?i)[<\[{{][^\]>}}]*\b{_TITLE_WORD}[^\]>}}]*+[\]>}}]+$|(?:^|[:.—–-] )(?:short |decision )?{_TITLE_WORD}$"
+_UNFILLED_LINE = r"(?im)(?:^|[:*-] )[<\[{][^\n\]>}]{4,200}+[\]>}]+$|^(?:describe|explain|what is)\b|yyyy-mm-dd|proposed ?[|/]"
 _ADVISES = r"(?i)\b(?:always|never|must|should|don['’]t|do not|avoid|because|jamais|toujours)\b"
 _ASSERTS = r"(?i)\b(?:is|are|was|were|has|have|needs?|can|cannot|will|won['’]t)\b|^\W*+(?:no|use|run|keep|put)\b|`"
 _REPORTS = r"(?i)\b(?:records|documents) that\b|(?<!format): +\w+ \w"
@@ -90,9 +114,13 @@ def is_decision(title: str) -> bool:
     return bool(_DECISION.fullmatch(bare(title)))
 
 
+def has_id(title: str) -> bool:
+    return bool(_IDENTIFIER.match(title))
+
+
 def is_stamped(title: str) -> bool:
     """Does the title carry a date or a serial number, as the entries of a log do?"""
-    return bool(_IDENTIFIER.match(title) or find_date(title))
+    return has_id(title) or bool(find_date(title))
 
 
 def names_an_entry(title: str) -> bool:
@@ -112,6 +140,36 @@ def is_only_a_date(title: str) -> bool:
 def is_statement(title: str) -> bool:
     """Is the title long enough to say something, where a short one only names a category?"""
     return len(words(title.partition("(")[0])) >= 5 and not title.istitle()
+
+
+def is_claim(title: str) -> bool:
+    """Could the title be a lesson by itself? "What we chose instead" only announces one."""
+    found = words(title.partition("(")[0])
+    return len(found) >= 4 and not title.istitle() and not found[0].lower().startswith(("wh", "how"))
+
+
+def stem(name: str) -> str:
+    """Return the words of a file's name. A date keeps its hyphens."""
+    return re.sub(r"_|(?<!\d)-|-(?!\d)", " ", name.rpartition(".")[0])
+
+
+def names_a_log(name: str) -> bool:
+    """Is this the name of a collection or of a day, as opposed to the name of a subject?"""
+    return bool(_LOG_NAME.match(name[:200])) or is_only_a_date(name)
+
+
+def names_one_subject(title: str) -> bool:
+    """Would a list under this title be the steps or the reasons of one thing?"""
+    return not names_a_log(title) and (is_statement(title) or bool(re.search(_PROCEDURE, title[:200])))
+
+
+def is_template(name: str, title: str, body: str) -> bool:
+    """Is this document a blank form? It takes two signs, of its name, its title and its lines."""
+    is_named = bool(re.fullmatch(_TEMPLATE_NAME, stem(name)))
+    is_untitled = bool(re.fullmatch(_TEMPLATE_NAME, title[:200]) or re.search(_UNFILLED_TITLE, title[:200]))
+    if is_named and is_untitled:
+        return True
+    return (is_untitled or (is_named and not is_claim(title))) and bool(re.search(_UNFILLED_LINE, body[:5000]))
 
 
 def stands_alone(item: str) -> bool:
@@ -190,5 +248,7 @@ def is_guide(title: str, lines: list[str], start: int, stop: int) -> bool:
         return True
     if not _GUIDE_TITLE.fullmatch(name):
         return False
-    body = lines[start + 1 : stop]
-    return name.endswith("template") or any(line.startswith("##") or is_about_entries(line) for line in body)
+    body = [line for line in lines[start + 1 : stop] if line]
+    if name.endswith("template") or any(line.startswith("##") or is_about_entries(line) for line in body):
+        return True
+    return 2 * sum(bool(re.search(_ABOUT_NOTES, line[:400])) for line in body) >= max(len(body), 1)
