@@ -40,6 +40,7 @@ class Entry(NamedTuple):
     retires: bool = False  # It is a note that retires what `supersedes` names, and no advice of its own.
     ending: str = ""  # The value of an `Ending`, if its status is one.
     conflict: int = 0  # The line at which a merge conflict starts that touches it.
+    keywords: str = ""  # A document's name and frontmatter: searched, but neither shown nor hashed.
 
     @property
     def is_event(self) -> bool:
@@ -133,6 +134,7 @@ def markdown_entries(
             retires=any(link.startswith("retires:") for link in links),
             ending=ending.value if ending else "",
             conflict=next(touching, 0),
+            keywords=shown(piece.keywords),
         )
         if original and (warning := difference(original, entry)):
             warnings.append(warning)

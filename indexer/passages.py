@@ -37,7 +37,7 @@ def analysed_parts(entry: Entry) -> tuple[str, str, str]:
 def _labels(entry: Entry) -> str:
     """What finds an entry without being in its text. In a room's log, the type is a tag that the author wrote."""
     is_tagged_post = entry.file.endswith("/.memlog.md") and entry.type != "room"
-    return f"{entry.type} {entry.context}" if is_tagged_post else entry.context
+    return f"{entry.type} {entry.context}" if is_tagged_post else f"{entry.context} {entry.keywords}".strip()
 
 
 def split_passages(text: str) -> list[str]:

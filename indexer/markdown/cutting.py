@@ -1,4 +1,4 @@
-"""Cut a file as one document or as a log, and list the other ways in which it could be cut."""
+"""Cut a file as one document or as a log."""
 
 from . import entries, signals
 from .blocks import H3, scan
@@ -11,39 +11,34 @@ from .marked import lift_marked
 from .outline import Page
 from .shape import is_adr, is_document
 
+# Every way to cut a file, from coarse to fine. An opening is a section without its subsections.
+GRAINS = ("document", "log", "sections", "openings", "blocks")
+
 
 def cut(text: str, *, name: str = "", h3_entries: bool = False, shape: str | None = None) -> list[Cut]:
     """Cut decoded Markdown with LF line ends into entries, in file order.
 
     `name` is the file's name. With `h3_entries`, each `###` heading is known to open an entry.
-    `shape` is "document" or "log" where the file's source says which it is.
+    `shape` is one of `GRAINS`. Without it, the file's own signs tell a document from a log.
     """
     file = _File(text, name)
-    content = file.content
-    if shape == "log" or not (shape or is_document(content, file.front, name, h3_entries=h3_entries)):
-        found = cut_log(content, file.place, h3_entries=h3_entries)
-    else:
-        found = [entry for entry in file.whole() if shape or not signals.is_template(name, entry.title, entry.body)]
+    content, page, place = file.content, file.content.page, file.place
+    match shape or ("document" if is_document(content, file.front, name, h3_entries=h3_entries) else "log"):
+        case "log":
+            found = cut_log(content, place, h3_entries=h3_entries)
+        case "sections":
+            found = [entries.section_entry(page, s.start, s.stop, s.title, place) for s in content.root.descendants()]
+        case "openings":
+            sections = [s for s in content.root.descendants() if not s.children or s.children[0].level <= H3]
+            found = [
+                entries.section_entry(page, s.start, s.own_stop, s.title, place) for s in sections if content.of(s)
+            ]
+        case "blocks":
+            owners = (content.root, *content.titles, *content.root.descendants())
+            found = [entries.block_entry(page, piece, place) for s in owners for piece in pieces_of(content.of(s))]
+        case _:
+            found = [entry for entry in file.whole() if shape or not signals.is_template(name, entry.title, entry.body)]
     return sorted(found + file.marked, key=lambda entry: entry.line)
-
-
-def other_cuts(text: str, *, name: str, h3_entries: bool) -> list[list[Cut]]:
-    """From coarse to fine: the whole file, its entries as a log, its sections, their own text, and their items."""
-    file = _File(text, name)
-    content, place, page = file.content, file.place, file.content.page
-    sections = content.root.descendants()
-    blocks = [content.of(section) for section in (content.root, *content.titles, *sections)]
-    return [
-        file.whole(),
-        cut_log(content, place, h3_entries=h3_entries),
-        [entries.section_entry(page, s.start, s.stop, s.title, place) for s in sections],
-        [
-            entries.section_entry(page, s.start, s.own_stop, s.title, place)
-            for s in sections
-            if s.children and s.children[0].level <= H3 and content.of(s)
-        ],
-        [entries.block_entry(page, piece, place) for own in blocks for piece in pieces_of(own)],
-    ]
 
 
 class _File:

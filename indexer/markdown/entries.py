@@ -57,7 +57,6 @@ class Cut(NamedTuple):
     type: str | None
     marker: str | None
     keywords: str = ""  # Searched, but neither shown nor hashed.
-    kept_id: str = ""  # The id by which a receipt or a link knows it.
 
 
 class Place(NamedTuple):

@@ -14,10 +14,13 @@ from .outline import Block, Section
 
 def cut_log(content: Content, place: Place, *, h3_entries: bool) -> list[Cut]:
     log = _Log(content, h3_entries)
+    # Where entries have ids, or are known to be `###` sections, what stands above them is a preface.
+    has_ids = signals.names_a_log(content.title) and any(signals.has_id(top.title) for top in content.root.children)
+    has_preface = has_ids or (h3_entries and bool(content.titles))
     for section in (content.root, *content.titles):
         blocks = content.of(section)
         items = content.paragraph_items(blocks, content.title)
-        log.cut_loose(items or blocks, place, keep_intro=not (h3_entries and content.titles))
+        log.cut_loose(items or blocks, place, keep_intro=not has_preface)
     log.cut_siblings(content.root.children, place)
     return log.found
 
@@ -25,7 +28,8 @@ def cut_log(content: Content, place: Place, *, h3_entries: bool) -> list[Cut]:
 def pieces_of(blocks: list[Block]) -> Iterator[Block]:
     """Each item, each row, and each stretch of prose between them."""
     for is_listed, group in groupby(blocks, _is_listed):
-        yield from group if is_listed else [_joined(list(group))]
+        run = list(group)
+        yield from run if is_listed else [_joined(run)]
 
 
 class _Log:

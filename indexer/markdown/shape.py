@@ -6,7 +6,7 @@ from . import signals
 from .blocks import CODE, H1, H3
 from .content import INTRO_LENGTH, Content, label
 from .dates import leading_date
-from .outline import Block, Section
+from .outline import Section
 
 _SAMPLE = 200  # This many headings are enough to tell a file's shape.
 _ESSAY_LENGTH = 3000
@@ -38,14 +38,14 @@ def is_document(content: Content, front: dict[str, str], name: str, *, h3_entrie
         return True
     if _are_stamped(sections) or _recur(parts):
         return False
+    if name.endswith(".mdc") and front:  # An editor applies such a rule as a whole.
+        return True
     if signals.is_decision(children[0].title) and f"{title} {signals.stem(name)} ".lower().count("log "):
         return False  # A decision log that has one entry so far.
     if len(parts) >= 2 and 3 * len(parts) >= len(tops):
         return True
     if _recur(_parts(sections)) or _share_a_field(content, sections):
         return False
-    if name.endswith(".mdc") and "description" in front:  # An editor applies such a rule as a whole.
-        return True
     if is_log or not title:
         return (bool(parts) and {"title", "status"} <= front.keys()) or _is_essay(content, sections, bool(parts))
     leaves = [section for section in sections if not section.children]
@@ -85,7 +85,7 @@ def _recur(parts: Counter[str]) -> bool:
 
 def _share_a_field(content: Content, sections: list[Section]) -> bool:
     """Are most sections filled in on one form, as the entries of a log are?"""
-    filled: list[list[Block]] = [blocks for section in sections if (blocks := content.of(section))]
+    filled = [blocks for section in sections if (blocks := content.of(section))]
     labels = Counter(name for blocks in filled for name in set(map(label, blocks)) if name)
     return any(count > 1 and 2 * count > len(filled) for count in labels.values())
 
@@ -96,4 +96,7 @@ def _is_essay(content: Content, sections: list[Section], has_parts: bool) -> boo
     length = sum(map(len, lines))
     if length * (1 + has_parts) < max(_ESSAY_LENGTH, _ESSAY_SECTION_LENGTH * (len(sections) + 1)):
         return False
-    return 2 * sum(len(line) for line, kind in zip(lines, kinds, strict=True) if line[:1].isalpha() or kind == CODE) > length
+    return (
+        2 * sum(len(line) for line, kind in zip(lines, kinds, strict=True) if line[:1].isalpha() or kind == CODE)
+        > length
+    )

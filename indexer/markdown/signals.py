@@ -20,7 +20,7 @@ _PART = re.compile(
     r"|specification|status|summary|symptoms?|trade-?offs?|unstable prefix|what happened|why|ideas"
     r"|how to apply|contexte|décisions?|conséquences|statut|leçon|problème|pourquoi|contexto|decisión"
     r"|decisão|estado|consecuencias|consequências|kontext|entscheidung|контекст|решение|статус"
-    r"|背景|决策|决定|決定|理由|原因|影响|状态|问题|教训|결정|배경)"
+    r"|[❌✅] (?:wrong|correct)|背景|决策|决定|決定|理由|原因|影响|状态|问题|教训|결정|배경)"
     r"(?: (?:considered|details|statement|learned|made|solutions)|(?: and | & |/| / )[\w ]{1,30})?"
 )
 _DECISION = re.compile(r"(?:decision(?: outcome)?|décision|decisión|decisão|entscheidung|решение|决策|決定)")
@@ -60,7 +60,10 @@ _GUIDE_TITLE = re.compile(
     r"|how (?:this|it|these)(?: \w+)? (?:works?|is used|is kept)|(?:using|maintaining|updating) this \w+"
     r"|read ?me(?: first)?|adding (?:an? |new )?(?:entr|lesson|note|decision)\w*"
 )
-_CONTENTS_TITLE = re.compile(r"(?i)(?:table of )?contents|toc|sommaire|目录|目次")
+_CONTENTS_TITLE = re.compile(
+    r"(?i)(?:table of )?contents|toc|sommaire|目录|目次|legend|(?:status|priority) (?:definitions|legend)"
+    r"|(?:条目|记录)格式|(?:状态|优先级)定义"
+)
 _ABOUT_THE_FILE = re.compile(
     r"(?i)\bthis (?:file|log|document|page) (?:\w+ )?(?:records|tracks|contains|holds|lists|documents"
     r"|provides|captures|stores|logs)|\bentries (?:go|below)|^format ?:|newest (?:first|at|on)"
@@ -79,10 +82,16 @@ _NAMES_A_COLLECTION = (
 _ABOUT_NOTES = r"(?i)\b(?:each|every|new|one|per|old|add an?|keep) (?:bullet|lesson|learning|note|decision|heading)s?\b"
 _PROCEDURE = r"(?i)\b(?:how to|steps|set ?up|install\w*|guide|runbook|procedure|checklist|deploy\w*|releas\w+)\b"
 _TEMPLATE_WORD = r"(?:template|plantilla|mod[eè]l[eo]|vorlage|шаблон|テンプレート|模板|템플릿)"
-_TEMPLATE_NAME = rf"(?i)[\W\dx]*+(?:(?:m?adr|decision|record|lesson|post ?-?mortem|incident|rfc)[\W\dx]*+)*{_TEMPLATE_WORD}\W*"
+_FORM = r"(?:m?adr|decision|record|lesson|post[ -]?mortem|incident|rfc)"
+_TEMPLATE_NAME = rf"(?i)[\W\dx]*+(?:{_FORM}[\W\dx]*+)*{_TEMPLATE_WORD}\W*"
 _TITLE_WORD = r"(?:title|titre|título|titel|タイトル|标题|제목)"
-_UNFILLED_TITLE = rf"(?i)[<\[{{][^\]>}}]*\b{_TITLE_WORD}[^\]>}}]*+[\]>}}]+$|(?:^|[:.—–-] )(?:short |decision )?{_TITLE_WORD}$"
-_UNFILLED_LINE = r"(?im)(?:^|[:*-] )[<\[{][^\n\]>}]{4,200}+[\]>}]+$|^(?:describe|explain|what is)\b|yyyy-mm-dd|proposed ?[|/]"
+_UNFILLED_TITLE = (
+    rf"(?i)[<\[{{][^\]>}}]*\b{_TITLE_WORD}[^\]>}}]*+[\]>}}]+$|(?:^|[:.—–-] )(?:short |decision )?{_TITLE_WORD}$"
+)
+_UNFILLED_LINE = (
+    r"(?im)(?:^|[:*-] )[<\[{][^\n\]>}]{4,200}+[\]>}]+$|^(?:describe|explain|what is)\b|yyyy-mm-dd|proposed ?[|/]"
+)
+_CHOICES = r"[*\w ]{1,30}:\** [\w-]++(?: \| [\w-]++){2,}"
 _ADVISES = r"(?i)\b(?:always|never|must|should|don['’]t|do not|avoid|because|jamais|toujours)\b"
 _ASSERTS = r"(?i)\b(?:is|are|was|were|has|have|needs?|can|cannot|will|won['’]t)\b|^\W*+(?:no|use|run|keep|put)\b|`"
 _REPORTS = r"(?i)\b(?:records|documents) that\b|(?<!format): +\w+ \w"
@@ -213,7 +222,7 @@ def announces(text: str) -> bool:
     text = text[:400]
     if is_about_the_file(text) or re.search(_POINTS_AT_ENTRIES, text):
         return not re.search(_REPORTS, text)
-    if _TEMPLATE_STAMP.match(text) or says_nothing(text):
+    if _TEMPLATE_STAMP.match(text) or says_nothing(text) or re.fullmatch(_CHOICES, text):
         return True
     return bool(re.match(_NAMES_A_COLLECTION, text)) and not re.search(_ADVISES, text) and not re.search(_ASSERTS, text)
 

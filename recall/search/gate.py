@@ -56,7 +56,7 @@ class Gate:
         # Analysing a passage is slow, and none can pass where the whole entry would not.
         if self._searched_whole and not self._is_enough(self._known.intersection(scored.terms), title):
             return False
-        passage = analyse(f"{entry.context} {split_passages(entry.text)[scored.passage]}").split()
+        passage = analyse(f"{entry.context} {entry.keywords} {split_passages(entry.text)[scored.passage]}").split()
         return self._is_enough(self._known & title.union(passage), title)
 
     def _is_enough(self, shared: set[str], title: set[str]) -> bool:

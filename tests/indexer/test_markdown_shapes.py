@@ -147,9 +147,9 @@ def test_an_h2_entry_survives_an_h3_appended_to_it():
 
 def test_prose_is_kept_unless_it_only_introduces():
     assert titles("Each entry in the cache lives an hour.", name="cache.md") == ["cache.md"]
-    assert titles("# Deploy\nWe ship on Tuesdays.\n## Undo\nRevert.\n") == ["We ship on Tuesdays.", "Undo"]
+    assert titles("# Notes\nWe ship on Tuesdays.\n## Undo\nRevert.\n") == ["We ship on Tuesdays.", "Undo"]
     assert titles("- Tag the commit first.\n\nNo rules.\n") == ["Tag the commit first.", "No rules."]
-    assert titles("# Deploy\nLessons from shipping.\n## Undo\nRevert.\n") == ["Undo"]
+    assert titles("# Notes\nLessons from shipping.\n## Undo\nRevert.\n") == ["Undo"]
 
 
 @pytest.mark.parametrize(

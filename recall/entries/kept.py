@@ -1,0 +1,143 @@
+"""An entry that a receipt or a link names stays an entry, however its file would be cut today.
+
+Which files hold such entries follows from the files and the receipts alone. The cache only spares the search.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+from zlib import crc32
+
+from indexer.base.errors import BusyError, MemError
+from indexer.base.storage import Signature, is_settled, load_cached, save_cached, signature
+from indexer.corpus import Corpus
+from indexer.entries import ID_LENGTH, short_id
+from indexer.sources import SourceFile, is_markdown
+from recall.project.root import EVIDENCE, Project
+from recall.stores.bmad.files import OUTCOMES
+
+_CACHE_VERSION = 1
+_HURRIED_BYTES = 200_000
+_Name = tuple[str, str]  # An entry's id, and the hash of its body if that is known.
+
+
+class _Search(NamedTuple):
+    stamp: int | None  # Of all files and receipts.
+    sought: dict[str, tuple[Signature, int]]  # By file: how it was, and a checksum of the names sought in it.
+    found: dict[str, list[_Name]]
+
+
+def with_kept_entries(
+    project: Project,
+    files: Sequence[SourceFile],
+    read: Callable[[Sequence[SourceFile]], Corpus],
+    *,
+    cached: bool,
+    hurried: bool,
+) -> Corpus:
+    """What `read` makes of the files, with those cut anew that hide a named entry."""
+    path = project.cache / "kept"
+    stored = load_cached(path, _CACHE_VERSION) if cached else None
+    before = _Search(*stored) if stored else _Search(None, {}, {})
+    corpus = read(_carved(files, before.found))
+    signatures = [file.signature for file in files]
+    for place in (EVIDENCE, OUTCOMES):
+        with suppress(OSError):
+            signatures.append(signature((project.root / place).stat()))
+    stamp = hash(tuple(signatures))
+    if stamp == before.stamp:
+        return corpus
+    try:
+        lost = _lost(corpus, {*_linked(corpus), *_proved(project, hurried)}, before.found)
+        sought, found = _search(files, lost, before, hurried)
+    except MemError:  # The evidence cannot be read, or not in a hurry. Whoever asks for a verdict is told so.
+        return corpus
+    if cached:
+        save_cached(path, _CACHE_VERSION, (stamp if all(map(is_settled, signatures)) else None, sought, found))
+    return corpus if found == before.found else read(_carved(files, found))
+
+
+def _linked(corpus: Corpus) -> Iterator[tuple[str, _Name]]:
+    """A link does not say in which file its entry is."""
+    ids = [value for value in corpus.values("supersedes") if len(value) == ID_LENGTH]
+    for entry in corpus.find("supersedes", ids) if ids else ():
+        yield from (("", link.partition(":")[::2]) for link in entry.supersedes)
+
+
+def _proved(project: Project, hurried: bool) -> Iterator[tuple[str, _Name]]:
+    if (project.root / EVIDENCE).exists():
+        from recall.evidence.index import RecordIndex
+        from recall.evidence.kinds import Section
+
+        index = RecordIndex(project, hurried=hurried)
+        receipts = index.section(Section.RECEIPT)
+        for receipt_id, rows in index.section(Section.STEP).items():
+            named = [(step[0], step[3], step[4]) for _, step in rows if step[3]]
+            if named and receipt_id in receipts:
+                sequence, entry_id, body_hash = max(named)  # As the latest renewal knew it, perhaps in another file.
+                yield "" if sequence else receipts[receipt_id][0][1][0], (entry_id, body_hash)
+    if (project.root / OUTCOMES).exists():
+        from recall.evidence.nexus_receipts import NexusReceipts
+
+        for receipt in NexusReceipts(project).receipts:
+            yield receipt.file, (short_id(receipt.file, receipt.heading, "1"), "")
+
+
+def _lost(corpus: Corpus, names: set[tuple[str, _Name]], kept: dict[str, list[_Name]]) -> dict[str, set[_Name]]:
+    """The names that no file's own cut gives, by the file to seek them in. Those under "" may be in any."""
+    entries = {entry.id: entry for entry in corpus.find("id", {name[0] for _, name in names})} if names else {}
+    lost: dict[str, set[_Name]] = {}
+    for file, name in names:
+        entry = entries.get(name[0])
+        if entry is None:
+            lost.setdefault(file, set()).add(name)
+            continue
+        # The id of an entry with no marker also fits a longer or shorter piece under the same heading.
+        is_other_piece = entry.body_hash != name[1] and entry.id == short_id(entry.file, entry.title, "1")
+        if name in kept.get(entry.file, ()) or (is_other_piece and name[1]):
+            lost.setdefault(entry.file, set()).add(name)
+    return lost
+
+
+def _search(
+    files: Sequence[SourceFile], lost: dict[str, set[_Name]], before: _Search, hurried: bool
+) -> tuple[dict[str, tuple[Signature, int]], dict[str, list[_Name]]]:
+    sought, found, work = {}, {}, 0
+    anywhere = lost.get("", set())
+    common = _checksum(anywhere)
+    for file in files if lost else ():
+        own = lost.get(file.label, set())
+        if not (own or anywhere) or not is_markdown(file.label) or file.label.endswith(".memlog.md"):
+            continue
+        state, names = (file.signature, common + _checksum(own)), before.found.get(file.label, [])
+        if before.sought.get(file.label) != state:
+            from recall.entries.carving import names_in
+
+            work += file.signature[0]
+            if hurried and work > _HURRIED_BYTES:
+                raise BusyError("There is too much to search.")
+            with suppress(OSError, MemError):  # The index warns of a file that cannot be read.
+                names = names_in(file.label, file.text(), own | anywhere)
+        if is_settled(file.signature):
+            sought[file.label] = state
+        if names:
+            found[file.label] = names
+    return sought, found
+
+
+def _checksum(names: set[_Name]) -> int:
+    return crc32(ascii(sorted(names)).encode())
+
+
+def _carved(files: Sequence[SourceFile], found: dict[str, list[_Name]]) -> Sequence[SourceFile]:
+    if not found:
+        return files
+    from recall.entries.carving import read_around
+
+    return [
+        file.read_with(partial(read_around, file.reader, names), ascii(names))
+        if (names := found.get(file.label))
+        else file
+        for file in files
+    ]

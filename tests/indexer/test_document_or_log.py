@@ -1,0 +1,111 @@
+"""A file is one document, a log of many entries, or a blank form."""
+
+import pytest
+
+from indexer.entries import markdown_entries
+from indexer.markdown import cut
+from indexer.scoring import Query
+from indexer.unindexed import UnindexedCorpus
+
+GUIDANCE = (
+    "## Context\nThey blur.\n## Guidance\nScale once.\n## When to Apply\n- On any export of images.\n- On upload.\n"
+)
+ERROR = "### Summary\nIt broke.\n### Error\nNo glyph.\n### Remedy\nPin it.\n### Metadata\n- Tags: ci\n- By: me\n"
+JAPANESE = "### 状況\n重い。\n### 決定事項\n外に置く。\n### 結果\n軽い。\n"
+TIMERS, SCALES = "The oven timer loses a second an hour.", "Tare after every tray."
+
+FILES = {
+    "blurry.md": (f"---\ntitle: Thumbnails blur\ntags: [retina]\n---\n{GUIDANCE}", ["Thumbnails blur"]),
+    "odd.md": ("---\ntitle: Jam\n---\n## The tray sticks when warm\nA.\n## Oil it every single week\nB.\n", ["Jam"]),
+    "retry-patterns.md": ("---\ntitle: Retry patterns\n---\n## Problem\nA.\n## Solution\nB.\n", ["Retry patterns"]),
+    "team.md": (
+        "---\ntitle: Team lessons\ntags: [a]\n---\n## Ports\nUse 7001.\n## Clocks\nUTC.\n",
+        ["Ports", "Clocks"],
+    ),
+    "dated.md": (
+        "---\ntitle: Oven\n---\n## 2026-01-05 Hot\nA.\n## 2026-01-06 Cold\nB.\n",
+        ["2026-01-05 Hot", "2026-01-06 Cold"],
+    ),
+    "forms.md": ("# Shop\n## Mail\n- **Why**: slow.\n## Carts\n- **Why**: lost.\n", ["Mail", "Carts"]),
+    "payments.md": (
+        "# Payments\n## Webhook retries need jitter\nA.\n## Refunds take two days\nB.\n",
+        ["Webhook retries need jitter", "Refunds take two days"],
+    ),
+    "2026-02-03-till-outage.md": (
+        "# Postmortem: tills offline\n## Timeline\n- 09:40 We renewed the certificate.\n## What went well\n- Cash.\n",
+        ["Postmortem: tills offline"],
+    ),
+    "2026-02-10-use-queues.md": ("# Queue it\n## Why now\nIt is slow.\n## What we chose\nA queue.\n", ["Queue it"]),
+    "2026-02-11.md": (
+        "# 2026-02-11\n## Morning\n- We fixed the till.\n- Flour came.\n",
+        ["We fixed the till.", "Flour came."],
+    ),
+    "2026-02-12-tuesday.md": (
+        "# Tuesday\n- We fixed the till.\n- Flour came.\n",
+        ["We fixed the till.", "Flour came."],
+    ),
+    "tests.mdc": ("---\ndescription: Tests\n---\n## Unit\n- Use no network at all.\n## Slow\n- Mark them.\n", ["Unit"]),
+    "ERRORS.md": (
+        f"## [ERR-20260101-001] font\n{ERROR}## [ERR-20260102-001] link\n{ERROR}",
+        ["[ERR-20260101-001] font", "[ERR-20260102-001] link"],
+    ),
+    "one/ERRORS.md": (
+        f"# Errors\n## Status Definitions\n- Open means new.\n## [ERR-20260101-001] font\n{ERROR}",
+        ["[ERR-20260101-001] font"],
+    ),
+    "decisions.md": (f"## ADR-001: 画像\n{JAPANESE}## ADR-002: 動画\n{JAPANESE}", ["ADR-001: 画像", "ADR-002: 動画"]),
+    "sprints/decisions.md": ("## SP-12 Till\n### D-01 Cash\nA.\n### D-02 Cards\nB.\n", ["D-01 Cash", "D-02 Cards"]),
+    "added/decisions.md": (
+        f"## ADR-001: 画像\n{JAPANESE}### Never resize an image twice\nIt blurs.\n",
+        ["ADR-001: 画像", "Never resize an image twice"],
+    ),
+    "template.md": (
+        "# [Short title of the decision]\n## Status\n[Proposed | Accepted]\n## Context\nDescribe it.\n",
+        [],
+    ),
+    "0000-template.md": ("# ADR 0000: Title\n## Context\nWhy.\n## Decision\nWhat.\n", []),
+    "new.md": ("# {Title}\n## Context\n{What is the problem?}\n## Decision\nDescribe it.\n", []),
+    "mail/template.md": (
+        "# Mail templates need escaping\nDescribe no user in raw HTML.\n",
+        ["Mail templates need escaping"],
+    ),
+    "notes.md": (
+        "## How this works\n- Write one bullet for each thing you learn.\n- Keep every bullet under two lines.\n"
+        "## Oven\n- Timers drift by a second.\n",
+        ["Timers drift by a second."],
+    ),
+    "oven.md": ("## How it works\nA fan moves the air.\n## Trays\nOil them.\n", ["How it works", "Trays"]),
+    "deploy.md": ("# How to deploy\n1. Tag\n\nUse the version.\n\n2. Push\n\nWait for CI.\n", ["How to deploy"]),
+    "why.md": ("# Queue\n**Problem.** Mail is slow.\n\n**Fix.** Queue it.\n", ["Queue"]),
+}
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_a_file_gives_the_entries_that_a_person_would_count(file):
+    text, expected = FILES[file]
+    name = file.rpartition("/")[2]
+    assert [entry.title for entry in cut(text, name=name, h3_entries=name == "decisions.md")] == expected
+
+
+@pytest.mark.parametrize("heading", ["# Gotchas", "# Notes\n## Kitchen"])
+@pytest.mark.parametrize("item", ["**{1}.** {2}", "{0}. {1}\n\n{2}", "- **{1}**\n\n{2}", "**{1}**\n\n{2}"])
+def test_an_item_holds_its_own_paragraph_and_no_other(heading, item):
+    text = f"{heading}\n{item.format(1, 'Timers drift', TIMERS)}\n\n{item.format(2, 'Scales need zeroing', SCALES)}\n"
+    found = [(entry.title.rstrip("."), TIMERS in entry.text, SCALES in entry.text) for entry in cut(text)]
+    assert found == [("Timers drift", True, False), ("Scales need zeroing", False, True)]
+
+
+def test_a_source_can_overrule_the_guess():
+    assert [entry.title for entry in cut("# Shop\n## Mail\nA.\n## Carts\nB.\n", shape="log")] == ["Mail", "Carts"]
+    assert [entry.title for entry in cut("# Lessons\n- One.\n- Two.\n", shape="document")] == ["Lessons"]
+    assert cut("\n", shape="document") == []
+
+
+def test_a_document_is_found_by_its_name_and_frontmatter_and_its_hash_ignores_them():
+    front = "symptoms: [fuzzy previews]\nroot_cause: downsampling\napplies_when:\n  - galleries\naliases: [softpics]\n"
+    [entry] = markdown_entries("docs/kiosk-freeze.md", f"---\ntitle: Scale once\n{front}draft: false\n---\nText.\n", "")
+    [bare] = markdown_entries("docs/a.md", "---\ntitle: Scale once\n---\nText.\n", "")
+    assert entry.text_hash == bare.text_hash
+    corpus = UnindexedCorpus([entry])
+    words = ["fuzzy", "downsampling", "galleries", "softpics", "kiosk", "false", "symptoms"]
+    assert [word for word in words if Query(word, [corpus]).search(corpus, 1)] == words[:5]
