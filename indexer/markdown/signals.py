@@ -73,7 +73,8 @@ _ABOUT_ENTRIES = re.compile(r"(?i)\b(?:each|every|new|an|one|per|old) entr(?:y|i
 # These wait for prose that needs them, to spare most runs their compiling.
 _POINTS_AT_ENTRIES = (
     r"(?i)\b(?:this (?:file|log|page|document|section|paragraph)|of entries|ce fichier|ci-dessous"
-    r"|(?:listed|recorded|kept|logged|go|goes|are) (?:here|below)|captured during|requested by (?:the )?user)\b|\bbelow\W*$"
+    r"|(?:listed|recorded|kept|logged|go|goes|are) (?:here|below)"
+    r"|captured during|requested by (?:the )?user)\b|\bbelow\W*$"
 )
 _NAMES_A_COLLECTION = (
     r"(?i)\W*+(?:[\w'-]++ ){0,4}(?:lessons|learnings|decisions|patterns|notes|entries|memory|memories|mistakes|rules"

@@ -25,7 +25,7 @@ def bakery(tmp_path):
 
 
 def listed(root):
-    return Memory(root).list().results
+    return Memory(root).entries().results
 
 
 def judged(root):
