@@ -25,7 +25,7 @@ def bakery(tmp_path):
 
 
 def listed(root):
-    return Memory(root).entries().results
+    return Memory(root).entries()
 
 
 def judged(root):
