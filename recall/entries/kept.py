@@ -136,7 +136,9 @@ def _carved(files: Sequence[SourceFile], found: dict[str, list[_Name]]) -> Seque
     from recall.entries.carving import read_around
 
     return [
-        file.read_with(partial(read_around, file.reader, names), ascii(names))
+        file._replace(
+            reader=partial(read_around, file.reader, names), setting=f"{file.setting} {_checksum(set(names))}"
+        )
         if (names := found.get(file.label))
         else file
         for file in files
