@@ -9,7 +9,6 @@ from indexer.corpus import Corpus, Progress
 from indexer.entries import Entry
 from indexer.sources import SourceFile
 from recall.entries.catalog import memory_files
-from recall.entries.kept import with_kept_entries
 from recall.project.root import Project
 from recall.project.wording import list_some
 
@@ -109,26 +108,23 @@ def view_of_files(
     progress: Progress | None = None,
 ) -> View:
     """Entries of any files, through the project's index of that name. A hurried caller may get `BusyError`."""
-    failure: MemError | None = None
-
-    def read(files: Sequence[SourceFile]) -> Corpus:
-        nonlocal failure
-        if files and not no_index:
-            try:
-                return project.index(name).sync(files, rebuild=rebuild, hurried=hurried, progress=progress)
-            except MemError as error:
-                if hurried:
-                    raise BusyError(error.cause, error.remedy) from error
-                failure = MemError(error.cause, "Set MEM_CACHE_DIR to a folder that can be written.")
+    corpus: Corpus | None = None
+    failure = None
+    if files and not no_index:
+        try:
+            corpus = project.index(name).sync(files, rebuild=rebuild, hurried=hurried, progress=progress)
+        except MemError as error:
+            if hurried:
+                raise BusyError(error.cause, error.remedy) from error
+            failure = MemError(error.cause, "Set MEM_CACHE_DIR to a folder that can be written.")
+            warnings = [
+                *warnings,
+                f"{error.cause} The files were read without an index, which is slower. {failure.remedy}",
+            ]
+    if corpus is None:
         from indexer.unindexed import UnindexedCorpus
 
-        return UnindexedCorpus.read(files)
-
-    is_memory = name == "memory" and bool(files)
-    corpus = with_kept_entries(project, files, read, cached=not no_index, hurried=hurried) if is_memory else read(files)
-    if failure:
-        slower = f"{failure.cause} The files were read without an index, which is slower. {failure.remedy}"
-        warnings = [*warnings, slower]
+        corpus = UnindexedCorpus.read(files)
     return View(
         project, name, files, corpus, [*warnings, *corpus.warnings], not (no_index or failure), hurried, failure
     )

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from recall.entries.view import View, open_view
+from recall.entries.view import View
+from recall.evidence.kept import open_kept_view
 from recall.memory import arguments
 from recall.memory.listener import Listener
 from recall.project.root import Project
@@ -43,7 +44,7 @@ class MemoryBase:
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         with self._listener.progress("Indexing") as progress:
-            return open_view(self._project, no_index=no_index, rebuild=rebuild, progress=progress)
+            return open_kept_view(self._project, no_index=no_index, rebuild=rebuild, progress=progress)
 
     def _note_store(self) -> "Notes":
         from recall.brain.notes import Notes

@@ -14,6 +14,7 @@ from recall.entries.catalog import memory_files
 from recall.entries.remember import Remembered
 from recall.entries.shared_views import SharedViews
 from recall.entries.view import View, view_of_files
+from recall.evidence.kept import kept_view_of
 from recall.memory import arguments
 from recall.memory.facts import Facts, ProposedFact
 from recall.memory.rooms import Posted, Rooms
@@ -51,7 +52,7 @@ class SharedEntries:
             files = [file for file in files if not is_within(file.path, str(brain))]
             label = brain.relative_to(self.project.root).as_posix()
             warnings = [warning for warning in warnings if not warning.startswith(f"{label}/")]
-        return view_of_files(self.project, "memory", files, warnings)
+        return kept_view_of(self.project, files, warnings)
 
 
 class GuestMemory(ServedMemory):

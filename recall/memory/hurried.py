@@ -13,7 +13,8 @@ from indexer.base.storage import is_settled, write_atomic
 from indexer.lexical.index import is_little_work
 from indexer.passages import split_passages
 from recall.entries.catalog import memory_files
-from recall.entries.view import View, open_view
+from recall.entries.view import View
+from recall.evidence.kept import open_kept_view
 from recall.memory.advice import Advice, advise
 from recall.memory.upkeep import Upkeep
 from recall.project.settings import read_settings
@@ -104,10 +105,10 @@ class HurriedMemory(Upkeep):
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         try:
-            return open_view(self._project, no_index=no_index, rebuild=rebuild, hurried=True)
+            return open_kept_view(self._project, no_index=no_index, rebuild=rebuild, hurried=True)
         except BusyError as error:
             if is_little_work(memory_files(self._project, [])):
-                return open_view(self._project, no_index=True, hurried=True)
+                return open_kept_view(self._project, no_index=True, hurried=True)
             raise self._still_indexing() from error
 
     @contextmanager

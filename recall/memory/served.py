@@ -4,7 +4,8 @@ from functools import cached_property
 from typing import Self
 
 from recall.entries.shared_views import SharedViews
-from recall.entries.view import View, open_view
+from recall.entries.view import View
+from recall.evidence.kept import open_kept_view
 from recall.memory.core import Memory
 from recall.project.root import Project
 
@@ -28,7 +29,7 @@ class ServedMemory(Memory):
 
     @cached_property
     def _views(self) -> SharedViews:
-        return SharedViews(lambda: open_view(self._project))
+        return SharedViews(lambda: open_kept_view(self._project))
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         return super()._view(no_index=no_index, rebuild=rebuild) if no_index or rebuild else self._views.current()

@@ -3,17 +3,20 @@
 Which files hold such entries follows from the files and the receipts alone. The cache only spares the search.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import Signature, is_settled, load_cached, save_cached, signature
-from indexer.corpus import Corpus
+from indexer.corpus import Corpus, Progress
 from indexer.entries import ID_LENGTH, short_id
-from indexer.sources import SourceFile, is_markdown
+from indexer.selection import MARKDOWN
+from indexer.sources import SourceFile
+from recall.entries.catalog import memory_files
+from recall.entries.view import View, view_of_files
 from recall.project.root import EVIDENCE, Project
 from recall.stores.bmad.files import OUTCOMES
 
@@ -28,34 +31,46 @@ class _Search(NamedTuple):
     found: dict[str, list[_Name]]
 
 
-def with_kept_entries(
+def open_kept_view(
     project: Project,
-    files: Sequence[SourceFile],
-    read: Callable[[Sequence[SourceFile]], Corpus],
     *,
-    cached: bool,
-    hurried: bool,
-) -> Corpus:
-    """What `read` makes of the files, with those cut anew that hide a named entry."""
+    no_index: bool = False,
+    rebuild: bool = False,
+    hurried: bool = False,
+    progress: Progress | None = None,
+) -> View:
+    """The project's entries, with those that its files' own cut would hide."""
+    warnings: list[str] = []
+    files = memory_files(project, warnings)
+    return kept_view_of(
+        project, files, warnings, no_index=no_index, rebuild=rebuild, hurried=hurried, progress=progress
+    )
+
+
+def kept_view_of(project: Project, files: Sequence[SourceFile], warnings: Sequence[str], **options: Any) -> View:
+    """`options` are those of `view_of_files`."""
     path = project.cache / "kept"
-    stored = load_cached(path, _CACHE_VERSION) if cached else None
+    stored = None if options.get("no_index") else load_cached(path, _CACHE_VERSION)
     before = _Search(*stored) if stored else _Search(None, {}, {})
-    corpus = read(_carved(files, before.found))
+    view = view_of_files(project, "memory", _carved(files, before.found), warnings, **options)
+    corpus, hurried = view.corpus, view.hurried
     signatures = [file.signature for file in files]
     for place in (EVIDENCE, OUTCOMES):
         with suppress(OSError):
             signatures.append(signature((project.root / place).stat()))
     stamp = hash(tuple(signatures))
-    if stamp == before.stamp:
-        return corpus
+    if stamp == before.stamp or not files:
+        return view
     try:
         lost = _lost(corpus, {*_linked(corpus), *_proved(project, hurried)}, before.found)
         sought, found = _search(files, lost, before, hurried)
     except MemError:  # The evidence cannot be read, or not in a hurry. Whoever asks for a verdict is told so.
-        return corpus
-    if cached:
+        return view
+    if view.is_indexed:
         save_cached(path, _CACHE_VERSION, (stamp if all(map(is_settled, signatures)) else None, sought, found))
-    return corpus if found == before.found else read(_carved(files, found))
+    return (
+        view if found == before.found else view_of_files(project, "memory", _carved(files, found), warnings, **options)
+    )
 
 
 def _linked(corpus: Corpus) -> Iterator[tuple[str, _Name]]:
@@ -108,7 +123,7 @@ def _search(
     common = _checksum(anywhere)
     for file in files if lost else ():
         own = lost.get(file.label, set())
-        if not (own or anywhere) or not is_markdown(file.label) or file.label.endswith(".memlog.md"):
+        if not (own or anywhere) or not file.label.lower().endswith(MARKDOWN) or file.label.endswith(".memlog.md"):
             continue
         state, names = (file.signature, common + _checksum(own)), before.found.get(file.label, [])
         if before.sought.get(file.label) != state:
