@@ -48,9 +48,9 @@ def is_document(content: Content, front: dict[str, str], name: str, *, h3_entrie
         return False
     if is_log or not title:
         return (bool(parts) and {"title", "status"} <= front.keys()) or _is_essay(content, sections, bool(parts))
-    leaves = [section for section in sections if not section.children]
-    are_lessons = not parts and 2 * sum(signals.is_claim(leaf.title) for leaf in leaves) > len(leaves)
-    return is_described or bool(leading_date(name)) or not are_lessons or _is_essay(content, sections, False)
+    if is_described or parts or leading_date(name):
+        return True
+    return not _hold_lessons(content, sections) or _is_essay(content, sections, False)
 
 
 def is_adr(content: Content, name: str) -> bool:
@@ -81,6 +81,16 @@ def _parts(sections: list[Section]) -> Counter[str]:
 
 def _recur(parts: Counter[str]) -> bool:
     return 2 * len(parts) <= parts.total() + 1 and parts.total() > len(parts)
+
+
+def _hold_lessons(content: Content, sections: list[Section]) -> bool:
+    """Are most headings lessons in themselves, or are all of them only categories over lessons?"""
+    leaves = [section for section in sections if not section.children]
+    if 2 * sum(signals.is_claim(leaf.title) for leaf in leaves) > len(leaves):
+        return True
+    return bool(leaves) and all(
+        content.is_category(content.of(leaf), leaf.title) and not signals.tells_a_story(leaf.title) for leaf in leaves
+    )
 
 
 def _share_a_field(content: Content, sections: list[Section]) -> bool:

@@ -155,7 +155,12 @@ def is_statement(title: str) -> bool:
 def is_claim(title: str) -> bool:
     """Could the title be a lesson by itself? "What we chose instead" only announces one."""
     found = words(title.partition("(")[0])
-    return len(found) >= 4 and not title.istitle() and not found[0].lower().startswith(("wh", "how"))
+    return len(found) >= 4 and not title.istitle() and not tells_a_story(title)
+
+
+def tells_a_story(title: str) -> bool:
+    """Is this a heading such as "What went well", which needs the document's subject?"""
+    return bare(title).startswith(("what ", "why ", "when to ", "how ", "timeline", "action items"))
 
 
 def stem(name: str) -> str:

@@ -35,6 +35,11 @@ FILES = {
         "# Postmortem: tills offline\n## Timeline\n- 09:40 We renewed the certificate.\n## What went well\n- Cash.\n",
         ["Postmortem: tills offline"],
     ),
+    "tills.md": (
+        "# Tills offline\n## Timeline\n- We renewed it.\n## Action items\n- Add an alarm.\n",
+        ["Tills offline"],
+    ),
+    "backend.md": ("# Backend\n## Build\n- Pin gcc.\n## Tests\n- Stay offline.\n", ["Pin gcc.", "Stay offline."]),
     "2026-02-10-use-queues.md": ("# Queue it\n## Why now\nIt is slow.\n## What we chose\nA queue.\n", ["Queue it"]),
     "2026-02-11.md": (
         "# 2026-02-11\n## Morning\n- We fixed the till.\n- Flour came.\n",
