@@ -6,9 +6,9 @@ Each line keeps its number, so a hit points at the right place in the file.
 import re
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
-_FIELD = re.compile(r":([\w][\w -]{0,40}):[ \t]+(?=\S)")
+_FIELD = re.compile(r":([\w][\w -]{0,40}):\s+(?=\S)")
 _RST_LABEL = re.compile(r"\.\. _[^:]+:")
-_ADOC_HEADING = re.compile(r"(={1,6}|#{1,6})[ \t]+(?=\S)")
+_ADOC_HEADING = re.compile(r"(={1,6}|#{1,6})\s+(?=\S)")
 _ADOC_VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|```")
 _ADOC_SETTING = re.compile(r"//.*|\[\[[^\]]*\]\]|\[#[^\]]*\]|:!?[\w-]+!?:")
 _FENCE = "~~~~"

@@ -10,6 +10,7 @@ MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 RESTRUCTURED_TEXT = (".rst", ".rest")
 ASCIIDOC = (".adoc", ".asciidoc")
 _DOCUMENTS = (*MARKDOWN, *RESTRUCTURED_TEXT, *ASCIIDOC)
+_HIDDEN_COPIES = (".#", "._")  # An editor's lock, and macOS's notes on a file.
 
 _NEVER_READ = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 # A person may give a folder of notes such a name too.
@@ -43,7 +44,7 @@ class Selection:
         self._elsewhere = elsewhere  # Labels that are read on their own, or not as documents.
 
     def takes_file(self, label: str, name: str) -> bool:
-        return is_document(name) and not name.startswith((".#", "._")) and label not in self._elsewhere
+        return is_document(name) and not name.startswith(_HIDDEN_COPIES) and label not in self._elsewhere
 
     def enters(self, label: str, name: str) -> bool:
         return name not in _NEVER_READ and label not in self._elsewhere
@@ -65,8 +66,8 @@ class SourceSelection(Selection):
         return self._excludes is not None and self._excludes(label)
 
     def takes_file(self, label: str, name: str) -> bool:
-        if super().takes_file(label, name):
-            return not self.is_excluded(label)
+        if name.lower().endswith(_DOCUMENTS) and not name.startswith(_HIDDEN_COPIES):
+            return label not in self._elsewhere and not (self._excludes and self._excludes(label))
         self.other_files.append(label)
         return False
 

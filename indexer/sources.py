@@ -104,7 +104,7 @@ def find_files(
             name = well_formed(child.name)
             child_label = name if label == "." else f"{label}/{name}"
             is_plain = child.is_file(follow_symlinks=False)
-            if not is_plain and os.path.isdir(child.path):
+            if not is_plain and (child.is_dir(follow_symlinks=False) or os.path.isdir(child.path)):
                 if selection.enters(child_label, name):
                     pending.append((child.path, child_label, child.is_symlink()))
             elif not selection.takes_file(child_label, name):

@@ -38,7 +38,7 @@ class Patterns(NamedTuple):
         for depth, patterns in self.layers:
             for pattern in [pattern for pattern in patterns if pattern.hint in joined]:
                 if (are_folders or not pattern.folders_only) and _leads_to(pattern.above, folder, depth):
-                    fitting = {name for name in names if pattern.hint in name and fnmatchcase(name, pattern.name)}
+                    fitting = {name for name in names if pattern.hint in name and _fits(name, pattern.name)}
                     found = found | fitting if pattern.verdict else found - fitting
         return found
 
@@ -73,6 +73,11 @@ def _pattern(glob: str, verdict: bool) -> Pattern:
     return Pattern(max(_WILDCARD.split(name), key=len), name, tuple(above), glob.endswith("/"), verdict)
 
 
+def _fits(name: str, glob: str) -> bool:
+    """Most globs are a plain name, which need not be compiled."""
+    return fnmatchcase(name, glob) if "*" in glob or "?" in glob or "[" in glob else name == glob
+
+
 def _leads_to(above: tuple[str, ...], folder: str, depth: int) -> bool:
     if above == ("**",):
         return True
@@ -82,7 +87,7 @@ def _leads_to(above: tuple[str, ...], folder: str, depth: int) -> bool:
         if part == "**":
             taken = set(range(min(taken), len(names) + 1))
         else:
-            taken = {at + 1 for at in taken if at < len(names) and fnmatchcase(names[at], part)}
+            taken = {at + 1 for at in taken if at < len(names) and _fits(names[at], part)}
         if not taken:
             return False
     return len(names) in taken

@@ -25,6 +25,7 @@ def unread(project):
             "a.adoc",
             "// Draft\n= Keep times in UTC\n:toc:\n\n== Why\n\nClocks differ.\n\n----\n= a\n# b\n----\n",
         ),
+        ("a.adoc", "=\u00a0Keep times in UTC\n\n== Why\n\nClocks differ.\n"),
         ("a.asciidoc", "////\n= Old\n////\nKeep times in UTC\n=================\n\nClocks differ.\n"),
     ],
 )
