@@ -141,16 +141,19 @@ class RecordIndex:
         from recall.evidence.salvage import salvage
 
         signed = self._signature(record_id)
-        if not (signed and is_settled(signed)):
-            signed = None
-            self._table.notes["unsettled"].append(record_id)
+        is_old = signed is not None and is_settled(signed)
         try:
             rows = list(rows_of(read_record(self.folder, record_id)))
         except MemError as error:
+            if not os.path.lexists(self.folder / f"{record_id}.json"):  # Pruned or forgotten since it was listed.
+                return set()
             self.problems[record_id], text = error.cause, ""
             with suppress(MemError):
                 text = record_text(self.folder, record_id)
             rows = list(rows_of_damaged(record_id, salvage(text)))
+        if not is_old:
+            signed = None
+            self._table.notes["unsettled"].append(record_id)
         parts = {self._table.add(section, key, (record_id, value)) for section, key, value in rows}
         parts.add(part_of(Section.FILE, record_id))
         self._table.add(Section.FILE, record_id, (record_id, (signed, tuple(map(intern, parts)))))

@@ -166,3 +166,13 @@ def test_health_offers_to_drop_the_receipts_of_an_entry_that_was_deleted_by_hand
     assert [finding.remedy.endswith(f"mem forget {entry}") for finding in memory.health().findings] == [True]
     memory.forget(entry, confirm=True)
     assert (memory.health().findings, list(memory.outcomes())) == ([], [])
+
+
+def test_a_reader_takes_a_record_that_is_deleted_under_it_for_no_damage(project, monkeypatch):
+    project.write("crane.py", "LOAD = 1\n")
+    prove(project, project.remember("Lift slowly"))
+    listing = os.listdir
+    gone = f"{'0' * 64}.json"
+    monkeypatch.setattr(os, "listdir", lambda path: [*listing(path), gone])
+    found = project.recall("lift", ranking="evidence")
+    assert (found.warnings, found.results[0].evidence.status) == ([], "accepted-current")
