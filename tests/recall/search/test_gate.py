@@ -8,7 +8,7 @@ JITTER = "Webhook retries need jitter"
 
 
 def given(project, prompt):
-    return [entry.ref for entry in HurriedMemory(project.root).relevant_to(prompt)]
+    return [entry.title for entry in HurriedMemory(project.root).relevant_to(prompt)]
 
 
 @pytest.mark.parametrize("others", [0, 300])
