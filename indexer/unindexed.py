@@ -14,10 +14,10 @@ from indexer.sources import SourceFile, read_entries
 
 class UnindexedCorpus:
     def __init__(self, entries: Iterable[Entry], warnings: Sequence[str] = ()) -> None:
-        self._analysed = [analyse_entry(entry) for entry in entries]
+        self.analysed = [analyse_entry(entry) for entry in entries]
         self._lookups: dict[Key, dict[str, list[int]]] = {}
-        self.size = len(self._analysed)
-        self.total_length = sum(item.length for item in self._analysed)
+        self.size = len(self.analysed)
+        self.total_length = sum(item.length for item in self.analysed)
         self.warnings = list(warnings)
 
     @classmethod
@@ -33,7 +33,7 @@ class UnindexedCorpus:
         if not self.total_length:
             return []
         scores = self._bm25.get_scores(terms)
-        matches = [self._analysed[at] for at in (-scores).argsort(kind="stable") if scores[at] > 0]
+        matches = [self.analysed[at] for at in (-scores).argsort(kind="stable") if scores[at] > 0]
         matches = [item for item in matches if not types or item.entry.type in types]
         fading = [item for item in matches if item.entry.time]
         newest = sorted(fading[limit:], key=lambda item: -item.entry.time)
@@ -41,7 +41,7 @@ class UnindexedCorpus:
 
     def find(self, key: Key, values: Collection[str]) -> list[Entry]:
         positions = {position for value in values for position in self._lookup(key).get(value, ())}
-        return [self._analysed[position].entry for position in sorted(positions)]
+        return [self.analysed[position].entry for position in sorted(positions)]
 
     def values(self, key: Key, prefix: str = "") -> list[str]:
         return [value for value in self._lookup(key) if value.startswith(prefix)]
@@ -49,7 +49,7 @@ class UnindexedCorpus:
     def _lookup(self, key: Key) -> dict[str, list[int]]:
         if key not in self._lookups:
             self._lookups[key] = defaultdict(list)
-            for position, item in enumerate(self._analysed):
+            for position, item in enumerate(self.analysed):
                 for value in key_values(item.entry, key):
                     self._lookups[key][value].append(position)
         return self._lookups[key]
@@ -61,17 +61,17 @@ class UnindexedCorpus:
         return [entry for entry in self.entries() if entry.id.startswith(prefix)]
 
     def entries(self) -> Iterator[Entry]:
-        return (item.entry for item in self._analysed)
+        return (item.entry for item in self.analysed)
 
     @cached_property
     def _frequencies(self) -> Counter[str]:
-        return Counter(term for item in self._analysed for term in set(item.terms().split()))
+        return Counter(term for item in self.analysed for term in set(item.terms().split()))
 
     @cached_property
     def _bm25(self) -> Any:
         from rank_bm25 import BM25Okapi
 
-        bm25 = BM25Okapi([item.terms().split() for item in self._analysed], k1=1.2, b=0.75)
+        bm25 = BM25Okapi([item.terms().split() for item in self.analysed], k1=1.2, b=0.75)
         # The stock weight is zero or less for a word in half the entries, which empties small memories.
         bm25.idf = {term: inverse_frequency(count, self.size) for term, count in self._frequencies.items()}
         return bm25

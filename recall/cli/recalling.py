@@ -26,11 +26,12 @@ def _lines(found: Found) -> Iterator[Line]:
     for hit in found.results:
         # The status comes first, so that no title can pass for one.
         title = f"Event of {hit.date or 'no date'}" if hit.event else clip(one_line(hit.ref), 160)
-        yield [status_label(hit.standing, hit.grade), " ", (title, "bold")]
+        yield [("[commit]", "dim") if hit.commit else status_label(hit.standing, hit.grade), " ", (title, "bold")]
         owner = f"  in {hit.project}" if hit.project else ""
-        yield ["    ", (hit.id, "cyan"), (f"{owner}  {hit.source_file}:{hit.line}", "dim")]
+        place = hit.date if hit.commit else f"{hit.source_file}:{hit.line}"
+        yield ["    ", (hit.id, "cyan"), (f"{owner}  {place}", "dim")]
         yield from _body(hit.ref, hit.text, terms)
-        if hit.about and not all(target in hit.text for target in hit.about):
+        if hit.about and (hit.commit or not all(target in hit.text for target in hit.about)):
             yield [(f"    about: {list_some(hit.about)}", "dim")]
         if hit.caution:
             yield ["    ", (hit.caution, "yellow")]

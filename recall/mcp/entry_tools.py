@@ -47,12 +47,20 @@ def recall(
     path: Annotated[
         Texts, "Files or FILE::Symbol. With no query, gives the entries about them; with one, a boost."
     ] = (),
+    history: Annotated[bool, "Add past fixes from git's history, as hits of type commit."] = False,
 ) -> Answer:
     if not query and not path:
         raise MemError("The argument `query` is missing.", "Give some words, or a `path`.")
     most = min(limit, MAX_HITS)
     found = memory.recall(
-        query, path=path, ranking=ranking, context_scope=context_scope, type=types, scope=scope, limit=most
+        query,
+        path=path,
+        ranking=ranking,
+        context_scope=context_scope,
+        type=types,
+        scope=scope,
+        limit=most,
+        history=history,
     )
     hits = [_hit_line(memory, hit, query) for hit in found.results]
     if scope == "portfolio" and query.strip() and isinstance(memory, GuestMemory):
@@ -178,6 +186,8 @@ def _hit_line(memory: ServedMemory, hit: Hit, query: str) -> str:
     replaced = f", replaced by {list_some(hit.superseded_by)}" if hit.superseded_by else ""
     targets = f", about {clip(list_some(hit.about), 200)}" if hit.about else ""
     about = f"{_credited(hit.type, hit.by)}{owner}, {clip(hit.source_file, 200)}:{hit.line}{targets}{replaced}"
+    if hit.commit:
+        about = f"commit of {hit.date}{targets}"
     warning = f" | {memory.redact(hit.caution)}" if hit.caution else ""
     return line(f"[{_label(hit)}] {hit.id} ({about}) {excerpt(hit.ref, hit.text, query)}{warning}")
 

@@ -79,6 +79,8 @@ class GuestMemory(ServedMemory):
         return _SignedFacts(self._project, self._name)
 
     def recall(self, query: str | None = None, **options: Any) -> Found:
+        if options.get("history"):
+            raise MemError("History shows the project's code, and members are served only its memory.", "Leave it out.")
         options["scope"] = "project"
         found = super().recall(query, **options)
         found.warnings = [warning for warning in found.warnings if warning != PAUSED]  # That is the host's pause.

@@ -28,6 +28,7 @@ class Reading(MemoryBase):
         limit: int = 8,
         explain: bool = False,
         no_index: bool = False,
+        history: bool = False,
     ) -> "Found":
         """The entries that best match `query`, or that are about `path`. The arguments are `mem recall`'s flags."""
         from recall.search import engine
@@ -47,7 +48,17 @@ class Reading(MemoryBase):
             portfolio=arguments.optional_path("portfolio", portfolio),
         )
         request.check()  # Before the index is brought up to date, which can take long.
-        return engine.recall(self._view(no_index=no_index), request)
+        found = engine.recall(self._view(no_index=no_index), request)
+        if history:
+            from recall.search.history import add_past_fixes
+
+            with self._listener.progress("Reading history") as progress:
+                add_past_fixes(found, self._project, request, progress)
+        elif self._is_owner and not (found.results or found.withheld or request.types or no_index):
+            from recall.search.history import hints_at_past_fixes
+
+            found.warnings += hints_at_past_fixes(self._project, request)
+        return found
 
     def _meant_targets(self, path: arguments.Paths) -> tuple[str, ...]:
         if not (typed := arguments.paths("path", path)):
@@ -68,12 +79,14 @@ class Reading(MemoryBase):
 
     def show(self, entry: str, *, scope: str = "project", diff: bool = False) -> "ShownEntry":
         """The entry with this id, id prefix, heading or receipt. `diff` adds what has changed since its proofs."""
-        from recall.memory.showing import show, show_from
+        from recall.memory.showing import show, show_fix, show_from
         from recall.search.request import check_scope
 
         reference = arguments.text("entry", entry)
         check_scope(scope)
         view = self._view()
+        if self._is_owner and (fix := show_fix(view, reference, diff=diff)):
+            return fix
         if scope == "portfolio" and not view.corpus.with_id_prefix(reference):
             from recall.search.portfolio import Portfolio
 

@@ -1,9 +1,10 @@
 """One entry in full: its text, its receipts, and what has changed since each."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from indexer.base.errors import MemError
+from indexer.base.errors import BusyError, MemError
 from indexer.entries import Entry
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
@@ -16,6 +17,8 @@ from recall.search.details import EntryDetails, describe_entries
 if TYPE_CHECKING:
     from recall.proving.difference import Difference
     from recall.search.portfolio import Portfolio
+
+_MAX_FIX_DIFF = 20_000
 
 
 @dataclass
@@ -67,6 +70,26 @@ def show(view: View, reference: str, *, diff: bool) -> ShownEntry:
             except MemError as error:
                 warnings.append(f"The receipt {receipt.id[:8]} cannot be compared. {error.cause}")
     return shown
+
+
+def show_fix(view: View, reference: str, *, diff: bool) -> ShownEntry | None:
+    """The past fix with this commit, unless an entry has such an id. It never reads many commits."""
+    if not re.fullmatch(r"[0-9a-f]{7,64}", reference) or view.corpus.with_id_prefix(reference):
+        return None
+    from recall.code.history import FixHistory
+    from recall.search.history import as_entry
+
+    try:
+        history = FixHistory(view.project, hurried=True)
+    except BusyError:
+        return None
+    fixes = [fix for fix in history.fixes if fix.commit.startswith(reference)]
+    if len(fixes) != 1:
+        return None
+    (details,), _ = describe_entries(view, [as_entry(history, fixes[0])])
+    if diff:
+        details.text += f"\n\n{history.diff(fixes[0], _MAX_FIX_DIFF)}"
+    return ShownEntry(**vars(details), about=history.today(fixes[0])[0], receipts=[])
 
 
 def show_from(portfolio: "Portfolio", reference: str, *, diff: bool) -> ShownEntry:

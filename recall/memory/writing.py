@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Fields = Mapping[str, str] | Iterable[tuple[str, str]] | None
 
+_SECONDS_FOR_HISTORY = 2
+
 
 class Writing(MemoryBase):
     def init(
@@ -25,6 +27,7 @@ class Writing(MemoryBase):
     ) -> "Initialised":
         """Create what is missing of the memory's files, and link the project to the user's global brain."""
         from recall.brain.location import ignored_link_warnings, link_brain
+        from recall.code.history import FixHistory
         from recall.entries.initialise import initialise
         from recall.entries.layout import choose_layout, layout_of, parse_layout, suggested_layout
         from recall.entries.other_memory import find_other_memory
@@ -45,6 +48,9 @@ class Writing(MemoryBase):
             adopt_check(project, check)
         elif add_check:
             warnings.append("No check was added: the settings name one already, or no test runner was recognised.")
+        with self._listener.progress("Reading history") as progress:
+            history = FixHistory(project, progress=progress, seconds=_SECONDS_FOR_HISTORY)
+        warnings += history.warnings if history.has_commits else []
         return Initialised(
             root=str(project.root),
             created=created,
@@ -59,6 +65,8 @@ class Writing(MemoryBase):
             warnings=warnings,
             layout=layout_of(project),
             suggested_layout=None if chosen_layout else suggested_layout(project),
+            fixes=len(history.fixes),
+            has_unread_commits=history.has_commits and not history.is_whole,
         )
 
     def remember(

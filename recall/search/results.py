@@ -55,6 +55,7 @@ class Hit:
     status: str | None = None  # As the entry itself gives it, such as "Rejected".
     by: str | None = None  # The author of a room's entry.
     project: str | None = None  # Only in portfolio scope.
+    commit: str | None = None  # Only for a past fix.
     event: dict[str, Any] | None = None
     evidence: Evidence | None = None  # Only in evidence ranking.
     superseded: bool | None = None  # Only in lexical ranking, which marks what the other withholds.

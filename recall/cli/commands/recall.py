@@ -54,6 +54,7 @@ def run(
     limit: Annotated[int, option("--limit", "N", "the most hits to show")] = 8,
     explain: Annotated[bool, flag("--explain", "show how each score was made")] = False,
     no_index: Annotated[bool, flag("--no-index", "score straight from the files")] = False,
+    history: Annotated[bool, flag("--history", "add past fixes from git's history")] = False,
 ) -> Reply:
     return recall_reply(
         session,
@@ -68,4 +69,5 @@ def run(
         limit=limit,
         explain=explain,
         no_index=no_index,
+        history=history,
     )

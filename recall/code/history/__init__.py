@@ -30,6 +30,7 @@ class FixHistory:
         self._project = project
         index = current_index(project, hurried=hurried, seconds=seconds, progress=progress)
         self.warnings = index.warnings
+        self.has_commits = bool(index.head or index.order)
         self.is_whole = bool(index.head)
         self.fixes: list[PastFix] = []  # Newest first.
         self._added: dict[str, dict[str, tuple[str, ...]]] = {}

@@ -13,7 +13,7 @@ from recall.project.root import Project
 
 MAX_COMMITS = 5000
 HURRIED_COMMITS = 30
-_BATCH = 250  # So many steps are read at once, which bounds the memory.
+_BATCH = 200  # So many steps are read at once, which bounds the memory.
 _CACHE_VERSION = (1, OUTLINE_VERSION)
 
 
@@ -61,7 +61,7 @@ def _updated(
 ) -> Index:
     from recall.code.history.steps import first_parents, read_commits, steps_of
 
-    root, timeout = project.root, 2 if hurried else 120
+    root, timeout = project.root, 2 if hurried else 120 if deadline is None else 10
     busy = BusyError("The project's past fixes are not indexed yet.", "Run: mem learn")
     limit = HURRIED_COMMITS if hurried and not known.head else MAX_COMMITS
     commits = read_commits(root, f"{known.head}..{head}", limit + 1, timeout) if known.head else None

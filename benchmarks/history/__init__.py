@@ -1,0 +1,1 @@
+"""Past fixes: what indexing them costs, and how good they are."""
