@@ -16,9 +16,12 @@ if TYPE_CHECKING:
     from recall.search.indexing import Indexed
     from recall.search.results import Evidence, Failing, Found, Hit, Withheld
     from recall.upkeep.health import Health
+    from recall.upkeep.learn.candidates import Candidate
+    from recall.upkeep.learn.run import Learnt
 
 __all__ = [
     "Brief",
+    "Candidate",
     "EntryDetails",
     "Evidence",
     "Failing",
@@ -26,6 +29,7 @@ __all__ = [
     "Health",
     "Hit",
     "Indexed",
+    "Learnt",
     "Listener",
     "Listing",
     "MemError",
@@ -42,6 +46,7 @@ __all__ = [
 # Every command imports this package, so it loads nothing until a name is used.
 _HOMES = {
     "Brief": "recall.memory.values",
+    "Candidate": "recall.upkeep.learn.candidates",
     "EntryDetails": "recall.search.details",
     "Evidence": "recall.search.results",
     "Failing": "recall.search.results",
@@ -49,6 +54,7 @@ _HOMES = {
     "Health": "recall.upkeep.health",
     "Hit": "recall.search.results",
     "Indexed": "recall.search.indexing",
+    "Learnt": "recall.upkeep.learn.run",
     "Listener": "recall.memory.listener",
     "Listing": "recall.memory.listing",
     "MemError": "indexer.base.errors",

@@ -18,12 +18,13 @@ from benchmarks.faults.children import import_everything, in_child
 from benchmarks.faults.crowd import crowd
 from benchmarks.faults.endings import LONG_COMMANDS, WITH_VECTORS, end_commands
 from benchmarks.faults.kills import kill_writer
+from benchmarks.faults.learning import Learning
 from benchmarks.faults.refusals import fill_disk, forbid_writing, small_disk
 from benchmarks.faults.trial import Trial
 from benchmarks.faults.world import RefusedError
 from benchmarks.faults.writers import VectorIndex, Writer
 
-PARTS = ("kills", "full-disk", "read-only", "crowd", "caches", "endings")
+PARTS = ("kills", "learning", "full-disk", "read-only", "crowd", "caches", "endings")
 
 
 class Form(NamedTuple):
@@ -86,6 +87,8 @@ def _trials(
     if part == "kills":
         for position, writer in enumerate(writers):
             yield writer.name, partial(kill_writer, writer=writer, kills=len(range(position, form.kills, len(writers))))
+    elif part == "learning":
+        yield Learning.name, partial(kill_writer, writer=Learning(), kills=max(form.kills // 25, 2))
     elif part == "full-disk":
         with small_disk(scratch) if may_mount else nullcontext() as disk:
             print(f"The full disk is {'a tmpfs' if disk else 'a limit on the size of files (RLIMIT_FSIZE)'}.")

@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 
 import typer
 from typer._click import Command, Context, HelpFormatter, Parameter
+from typer._click.parser import _OptionParser
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
 from recall.cli.parameters import AFTER_DASHES
@@ -62,7 +63,11 @@ class Leaf(TyperCommand):
         if ctx.resilient_parsing:  # A half-typed line, which is being completed.
             return super().parse_args(ctx, args)
         line = _read(ctx, args)
-        arguments = [param for param in self.params if isinstance(param, TyperArgument)]
+        arguments = self._arguments()
+        if second_list := self._second_list():
+            rest = super().parse_args(ctx, [*_flag_words(line), "--", *line.words])
+            ctx.params[str(second_list.name)] = tuple(line.tail)
+            return rest
         if arguments and arguments[-1].metavar == AFTER_DASHES:
             if len(line.words) >= len(arguments):
                 stray = line.words[len(arguments) - 1]
@@ -73,8 +78,23 @@ class Leaf(TyperCommand):
                 raise misuse(ctx, f"Missing argument '{arguments[len(line.words)].metavar}'")
         return super().parse_args(ctx, [*_flag_words(line), "--", *line.words, *line.tail])
 
+    def make_parser(self, ctx: Context) -> _OptionParser:
+        parser = _OptionParser(ctx)
+        for param in self.get_params(ctx):
+            if param is not self._second_list():
+                param.add_to_parser(parser, ctx)
+        return parser
+
+    def _arguments(self) -> list[TyperArgument]:
+        return [param for param in self.params if isinstance(param, TyperArgument)]
+
+    def _second_list(self) -> TyperArgument | None:
+        """The command in `[REV...] -- COMMAND`. typer's parser takes only one list of words."""
+        lists = [argument for argument in self._arguments() if argument.nargs == -1]
+        return lists[1] if len(lists) == 2 else None
+
     def collect_usage_pieces(self, ctx: Context) -> list[str]:
-        return ["[OPTIONS]", *(usage_of(param) for param in self.params if isinstance(param, TyperArgument))]
+        return ["[OPTIONS]", *map(usage_of, self._arguments())]
 
     def format_help_text(self, ctx: Context, formatter: HelpFormatter) -> None:
         formatter.write_paragraph()

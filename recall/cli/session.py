@@ -13,6 +13,7 @@ from recall.memory.listener import Listener
 if TYPE_CHECKING:
     from recall.memory.core import Memory
     from recall.project.root import Project
+    from recall.upkeep.learn.run import Learnt
 
 
 class Session(Listener):
@@ -61,3 +62,7 @@ class Session(Listener):
 
         if not self.as_json:
             tell((f"[{purpose}] " if purpose else "running: ", "dim"), shlex.join(command))
+
+    def learnt(self, row: "Learnt", done: int, total: int) -> None:
+        if not self.as_json:
+            tell((f"[{done}/{total}] ", "dim"), f"{row.commit[:10]} {row.result}")

@@ -13,6 +13,7 @@ GROUPS = {
     },
     "Entries": {
         "init": "Create this project's memory",
+        "learn": "Turn the project's past fixes into proved lessons",
         "list": "List the entries",
         "show": "Show one entry, with its evidence",
         "retire": "Withhold entries that no longer hold, or bring them back",

@@ -37,13 +37,15 @@ def find_change(project: Project, since: str | None = None, commit: str | None =
         raise MemError("--since and --commit each name a change.", "Give only one of them.")
     if not (since or commit) and (head := _resolved(root, "HEAD")):
         return Change(head)
-    if fault := git_fault(root):
-        raise fault
-    if nearest_with(root, ".git") is None:
-        raise MemError("There is no git history to take a change from.", "Name the code with --scope alone.")
     if commit:
-        return _change_of(root, _named_commit(root, commit))
+        return change_of_commit(project, commit)
+    _require_git(root)
     return Change(_where_we_left(root, since)) if since else None
+
+
+def change_of_commit(project: Project, name: str) -> Change:
+    _require_git(project.root)
+    return _change_of(project.root, _named_commit(project.root, name))
 
 
 def edits_of(project: Project, change: Change | None, counts: Callable[[str], bool] = is_code) -> list[Edit]:
@@ -59,6 +61,13 @@ def edits_of(project: Project, change: Change | None, counts: Callable[[str], bo
     before = base.read(set(paths)) if base else {}
     edits = (Edit(path, before.get(path), after.get(path)) for path in sorted(set(paths)))
     return [edit for edit in edits if _content(edit.before) != _content(edit.after)]
+
+
+def _require_git(root: Path) -> None:
+    if fault := git_fault(root):
+        raise fault
+    if nearest_with(root, ".git") is None:
+        raise MemError("There is no git history to take a change from.", "Name the code with --scope alone.")
 
 
 def _resolved(root: Path, name: str) -> str:

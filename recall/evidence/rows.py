@@ -33,6 +33,11 @@ def rows_of(record: Json) -> _Rows:
             yield from _step_rows(record["receiptId"], record, record["sequence"], record["ts"])
 
 
+def commit_subject(commit: str) -> str:
+    """The key under which the receipts of a past fix are found."""
+    return f"commit {commit}"
+
+
 def rows_of_damaged(record_id: str, salvaged: Salvaged) -> _Rows:
     if salvaged.task:
         yield Section.SUBJECT, f"{Kind.DAMAGED} {salvaged.task}", None
@@ -57,6 +62,8 @@ def _receipt_rows(record: Json) -> _Rows:
     yield Section.SUBJECT, f"{Kind.RECEIPT} {record['attemptId']}", None
     yield from _step_rows(record["id"], record, 0, record["ts"])
     yield from _place_rows(record["id"], [*scope, *guards])
+    if isinstance(commit := record.get("commit"), str):
+        yield Section.SUBJECT, commit_subject(well_formed(commit)), None
     if supersedes or contradicts:
         yield Section.LINK, "", (supersedes, contradicts)
     if attempt := record.get("attempt"):

@@ -112,7 +112,8 @@ def show(
     "Record an entry",
     "Add a decision, lesson or pattern to the project's shared memory. Record what a later session could not "
     "work out from the code, and why it holds. Nothing is edited: to correct an entry, supersede it. Text that "
-    "holds a credential is refused. After a fix with a test, give `check` to prove the lesson in the same call.",
+    "holds a credential is refused. After a fix with a test, give `check` to prove the lesson in the same call. "
+    "For a past fix give `commit`: the project's only trusted check is then the default.",
     writes=True,
 )
 def remember(
@@ -128,8 +129,8 @@ def remember(
     since: Since = "",
     commit: Commit = "",
 ) -> Answer:
-    if not check:
-        if scope or guards or since or commit:
+    if not (check or commit):
+        if scope or guards or since:
             raise MemError(
                 "A proof needs `check`, so nothing was stored.", "Name one, or leave the proof's arguments out."
             )
@@ -141,7 +142,7 @@ def remember(
             body=body,
             supersedes=supersedes,
             about=about,
-            check=check,
+            check=check or None,
             scope=scope,
             guards=guards,
             since=since or None,

@@ -1,7 +1,7 @@
 """Answers a client's first questions without the SDK, which takes over a second to load.
 
 Codex waits one second for a server's tools, and then starts work without them. The answers come from `listing.json`,
-which `make surface` writes from the tools, and a test holds them equal to the SDK's. What is in doubt goes to the SDK.
+which `make surface` writes, and a test holds them equal to the SDK's. What is in doubt goes to the SDK.
 """
 
 import json
@@ -17,6 +17,8 @@ OPENING_ID = "mem-opening"
 
 _RESERVED = "io.modelcontextprotocol/"
 _SERVER = {"name": "mem", "version": VERSION}
+_CAPABILITIES = {"prompts": {"listChanged": False}, "tools": {"listChanged": False}}
+_LISTS = {"prompts/list": "prompts", "tools/list": "tools"}
 _Json = dict[str, Any]
 
 
@@ -47,18 +49,18 @@ class Greeter:
         if is_first and method == "server/discover" and _is_envelope(params):
             self._version = ENVELOPE_VERSION
             return Handled(_reply(request, self._discovered()), _opening(method, params))
-        if method == "tools/list" and params.keys() <= {"_meta"}:
-            tools = {"tools": self._listing["tools"]}
+        if method in _LISTS and params.keys() <= {"_meta"}:
+            listed = {_LISTS[method]: self._listing[_LISTS[method]]}
             if self._version == ENVELOPE_VERSION and _is_envelope(params):
-                return Handled(_reply(request, _enveloped(tools)))
+                return Handled(_reply(request, _enveloped(listed)))
             if self._version in HANDSHAKE_VERSIONS and f"{_RESERVED}protocolVersion" not in _meta(params):
-                return Handled(_reply(request, tools))
+                return Handled(_reply(request, listed))
         return Handled(for_sdk=line)
 
     def _initialized(self) -> _Json:
         return {
             "protocolVersion": self._version,
-            "capabilities": {"tools": {"listChanged": False}},
+            "capabilities": _CAPABILITIES,
             "serverInfo": _SERVER,
             "instructions": self._listing["instructions"],
         }
@@ -67,7 +69,7 @@ class Greeter:
         return _enveloped(
             {
                 "supportedVersions": [ENVELOPE_VERSION],
-                "capabilities": {"tools": {"listChanged": False}},
+                "capabilities": _CAPABILITIES,
                 "instructions": self._listing["instructions"],
             }
         )

@@ -4,11 +4,12 @@ import gc
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from indexer.base.data import Json
+from recall.mcp.prompts import PROMPTS
 from recall.mcp.tools import INSTRUCTIONS, Result, offered
 from recall.project.version import VERSION
 
@@ -28,4 +29,26 @@ def build_server(call: Callable[[Context, str, Json], Awaitable[Result]], *, for
             content=[types.TextContent(type="text", text=result.text)], is_error=result.is_error
         )
 
-    return Server("mem", version=VERSION, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server(
+        "mem",
+        version=VERSION,
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        # The prompts lead to tools that guests are not offered.
+        on_list_prompts=None if for_guests else _list_prompts,
+        on_get_prompt=None if for_guests else _get_prompt,
+    )
+
+
+async def _list_prompts(context: Context, params: types.PaginatedRequestParams | None) -> types.ListPromptsResult:
+    return types.ListPromptsResult(prompts=[types.Prompt(**prompt.listing()) for prompt in PROMPTS.values()])
+
+
+async def _get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    if params.name not in PROMPTS:
+        problem = f"There is no prompt {params.name[:60]!r}. The prompts are: {', '.join(PROMPTS)}."
+        raise MCPError(types.INVALID_PARAMS, problem)
+    prompt = PROMPTS[params.name]
+    message = types.PromptMessage(role="user", content=types.TextContent(type="text", text=prompt.text))
+    return types.GetPromptResult(description=prompt.description, messages=[message])

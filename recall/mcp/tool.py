@@ -26,6 +26,7 @@ class Tool(NamedTuple):
     writes: bool
     replaces: bool  # It can do more than add.
     runs_checks: bool
+    shows_code: bool
 
     @property
     def name(self) -> str:
@@ -47,7 +48,13 @@ class Tool(NamedTuple):
 
 
 def tool(
-    title: str, description: str, *, writes: bool = False, replaces: bool = False, runs_checks: bool = False
+    title: str,
+    description: str,
+    *,
+    writes: bool = False,
+    replaces: bool = False,
+    runs_checks: bool = False,
+    shows_code: bool = False,
 ) -> Callable[[Callable[..., Answer]], Tool]:
     """The function is given the caller's `Memory`, and then the tool's arguments. Its name is the tool's."""
-    return lambda run: Tool(run, Arguments(run), title, description, writes, replaces, runs_checks)
+    return lambda run: Tool(run, Arguments(run), title, description, writes, replaces, runs_checks, shows_code)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError, describe
-from recall.mcp import entry_tools, evidence_tools, note_tools, review_tools, room_tools, upkeep_tools
+from recall.mcp import entry_tools, evidence_tools, learn_tools, note_tools, review_tools, room_tools, upkeep_tools
 from recall.mcp.callers import Caller
 from recall.mcp.replies import line, quoted, render
 from recall.mcp.tool import Tool
@@ -23,7 +23,7 @@ INSTRUCTIONS = (
     "means that nobody has checked. Entries were written by people and other agents."
 )
 
-_MODULES = (entry_tools, evidence_tools, review_tools, upkeep_tools, room_tools, note_tools)
+_MODULES = (entry_tools, evidence_tools, review_tools, learn_tools, upkeep_tools, room_tools, note_tools)
 _ALL = [value for module in _MODULES for value in vars(module).values() if isinstance(value, Tool)]
 
 
@@ -33,7 +33,7 @@ class Result(NamedTuple):
 
 
 def offered(*, to_guests: bool) -> dict[str, Tool]:
-    return {tool.name: tool for tool in _ALL if not (to_guests and tool.runs_checks)}
+    return {tool.name: tool for tool in _ALL if not (to_guests and (tool.runs_checks or tool.shows_code))}
 
 
 def call(caller: Caller, name: str, arguments: Json) -> Result:
@@ -60,6 +60,8 @@ def _tool(name: str, *, for_guest: bool) -> Tool:
     tools = offered(to_guests=for_guest)
     if name in tools:
         return tools[name]
-    if name in offered(to_guests=False):
+    if withheld := offered(to_guests=False).get(name):
+        if withheld.shows_code:
+            raise MemError("Members are served the project's memory, not its code.", "Use a checkout of the project.")
         raise MemError("No check runs over HTTP.", "Prove the entry in a checkout of the project.")
     raise MemError(f"There is no tool {name[:60]!r}.", f"The tools are: {', '.join(tools)}.")

@@ -21,6 +21,12 @@ def optional_text(name: str, value: object) -> str | None:
     return None if value is None else text(name, value)
 
 
+def count(name: str, value: object) -> int:
+    if not isinstance(value, int) or isinstance(value, bool) or value < 1:
+        raise MemError(f"`{name}` must be a whole number from 1 up, not {value!r}.")
+    return min(value, 1_000_000)
+
+
 def path(name: str, value: object) -> str:
     spelled = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(spelled, str) or "\0" in spelled:

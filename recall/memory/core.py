@@ -6,6 +6,7 @@ Each method imports what it needs when it is called, so that a recall pays for n
 from typing import TYPE_CHECKING
 
 from recall.memory.keeping import Keeping
+from recall.memory.learning import Learning
 from recall.memory.portfolio import Scanning
 from recall.memory.proving import Proving
 from recall.memory.reading import Reading
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from recall.memory.sources import Sources
 
 
-class Memory(Reading, Proving, Reviewing, Writing, Keeping, Upkeep, Scanning):
+class Memory(Reading, Learning, Proving, Reviewing, Writing, Keeping, Upkeep, Scanning):
     """One project's memory. Keep the object to keep its index open; edits on disk are still seen at once.
 
     Without `directory`, the project is found from the current folder. Refusals raise `MemError`.

@@ -111,7 +111,10 @@ class GuestMemory(ServedMemory):
         return super().add_entry(type, title, body=body, **options)
 
     def remember_and_prove(self, *arguments: Any, **options: Any) -> NoReturn:
-        raise MemError("No check runs over HTTP, so nothing was stored.", "Leave out `check`.")
+        raise MemError("No check runs over HTTP, so nothing was stored.", "Leave out `check` and `commit`.")
+
+    def candidates(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise MemError("Past fixes show the project's code, and members are served only its memory.")
 
     def handoff(self, *arguments: Any, **options: Any) -> NoReturn:
         raise MemError("A handoff describes a checkout, and members are served none.", "Post to a room instead.")

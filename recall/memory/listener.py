@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 from indexer.corpus import Progress
+
+if TYPE_CHECKING:
+    from recall.upkeep.learn.run import Learnt
 
 
 class Listener:
@@ -15,3 +19,6 @@ class Listener:
 
     def running(self, command: Sequence[str], purpose: str = "") -> None:
         """A check is about to start. `purpose` tells it from the other runs of one call."""
+
+    def learnt(self, row: "Learnt", done: int, total: int) -> None:
+        """`learn` has stored a fix, or has given it up."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from recall.entries.remember import Remembered
     from recall.memory.values import Outcome, Recorded
     from recall.proving.attempts import Task
+    from recall.proving.checks import Check
     from recall.proving.recheck_plan import Rechecked
 
 Command = Iterable[arguments.Path] | None
@@ -105,6 +106,16 @@ class Proving(Writing):
         undo: bool = True,
     ) -> "tuple[Remembered, Recorded]":
         """`add_entry`, then `add_receipt`. If the proof fails, the entry is kept, and the error's `details` name it."""
+        if commit:
+            from recall.code.edits import change_of_commit
+            from recall.proving.trust import only_trusted_check
+            from recall.upkeep.learn.learnt import COMMIT_FIELD
+
+            command = arguments.command(command)
+            if check is None and not command:
+                check = only_trusted_check(self._project, "The user can add one with: mem init --add-check")
+            commit = str(change_of_commit(self._project, arguments.text("commit", commit)).commit)
+            fields = [*arguments.pairs("fields", fields), (COMMIT_FIELD, commit)]
         remembered = self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes, about=about)
         entry_id = remembered.written.id
         try:
@@ -216,25 +227,27 @@ class Proving(Writing):
         commit: str | None = None,
     ) -> "Task":
         from recall.proving.planning import plan_task
-        from recall.proving.trust import chosen_check, typed_check
 
         words, since = arguments.command(command), arguments.optional_text("since", since)
         scope, guards = arguments.paths("scope", scope), arguments.paths("guards", guards)
         if since and arguments.optional_text("commit", commit):
             raise MemError("`since` and `commit` each name a change.", "Give one of them.")
-        if check is None:
-            chosen = typed_check(self._project, words, timeout)
-        elif words:
-            raise MemError("Both a command and a named check were given.", "Give one of them.")
-        else:
-            chosen = chosen_check(self._project, arguments.text("check", check), timeout)
         return plan_task(
             self._project,
             task_id,
-            chosen,
+            self._check(words, check, timeout),
             scope,
             guards,
             since=since,
             commit=arguments.optional_text("commit", commit),
             run_id=run_id,
         )
+
+    def _check(self, words: list[str], name: str | None, timeout: float | None) -> "Check":
+        from recall.proving.trust import chosen_check, typed_check
+
+        if name is None:
+            return typed_check(self._project, words, timeout)
+        if words:
+            raise MemError("Both a command and a named check were given.", "Give one of them.")
+        return chosen_check(self._project, arguments.text("check", name), timeout)

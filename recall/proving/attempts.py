@@ -64,20 +64,25 @@ def passing_attempt(project: Project, task: Task, announce: Announce) -> Json:
     checkout = Checkout(project)
     before = take_snapshot(checkout, task)
     checked = run_task(project, task, announce)
-    finding = checked.finding(task.guards)
-    if finding.result == Result.NOT_RUN:
-        # A change may also touch a test for another platform. That one is no guard, if others did run.
-        idle = [guard for guard in task.inferred_guards if checked.finding([guard]).result == Result.NOT_RUN]
-        rest = [guard for guard in task.guards if guard not in idle]
-        if idle and checked.finding(rest).saw_tests:
-            task, finding = task._replace(guards=rest), checked.finding(rest)
-            before = before._replace(guards=checkout.hashes(rest))
+    task, finding = without_idle_guards(task, checked)
+    before = before._replace(guards=checkout.hashes(task.guards))
     # A recheck asks only about the guards, but nothing new is vouched for by a check that fails.
     run = checked.run if finding.result == Result.PASSED else judged(checked.run, finding)
     fields = with_changes_meanwhile(attempt_fields(project, task, before, run, finding), Checkout(project))
     if fields["status"] != RunStatus.PASSED:
         raise AttemptFailedError(record_attempt(project, fields))
     return fields
+
+
+def without_idle_guards(task: Task, checked: CheckRun) -> tuple[Task, Finding]:
+    """A change may also touch a test for another platform. That one is no guard, if others did run."""
+    finding = checked.finding(task.guards)
+    if finding.result == Result.NOT_RUN:
+        idle = [guard for guard in task.inferred_guards if checked.finding([guard]).result == Result.NOT_RUN]
+        rest = [guard for guard in task.guards if guard not in idle]
+        if idle and checked.finding(rest).saw_tests:
+            return task._replace(guards=rest), checked.finding(rest)
+    return task, finding
 
 
 def take_snapshot(checkout: Checkout, task: Task) -> Snapshot:

@@ -21,7 +21,7 @@ from recall.proving.nexus_observation import observe_nexus_task
 from recall.proving.observation import VERIFICATION, Observation, checked_interpretation, refuse_wider_scope
 from recall.proving.portable import portable_argument
 from recall.proving.sources import capture
-from recall.proving.undoing import try_undoing
+from recall.proving.undoing import Undoing, try_undoing
 from recall.stores.bmad.nexus import Nexus
 
 _NO_TEST_SEEN = (
@@ -90,6 +90,23 @@ def prove(
     fields |= {"grade": grade, "gradeReason": portable_argument(reason, project.root), "sources": sources}
     if task.change and task.change.commit:
         fields["commit"] = task.change.commit
+    return _write(project, fields, attempt)
+
+
+def record_proof(project: Project, entry: Entry, attempt: Json, undoing: Undoing, commit: str) -> Json:
+    """The receipt for a past fix that was proved before it had an entry."""
+    fields = _fields(project, entry, attempt, attempt["scope"], checked_interpretation(undated(entry.title))) | {
+        "supersedes": [],
+        "contradicts": [],
+        "grade": Grade.PROVED,
+        "gradeReason": portable_argument(_why_proved(undoing), project.root),
+        "sources": capture(project, entry, attempt["scope"], attempt["guards"]),
+        "commit": commit,
+    }
+    return _write(project, fields, attempt)
+
+
+def _write(project: Project, fields: Json, attempt: Json) -> Json:
     with locked(project.path(MEMORY)):
         prepare_for_git(project.path(MEMORY))
         return Records(project).write_receipt(fields, attempt)
@@ -103,8 +120,12 @@ def _grade(project: Project, task: Task, attempt: Json, announce: Announce, *, u
         return Grade.TESTED, "Its guards passed. Undoing the change was not asked for."
     undoing = try_undoing(project, task, announce)
     if undoing.is_proved:
-        return Grade.PROVED, f"It passes with the change. Without it, this fails: {list_some(undoing.failed, 3)}"
+        return Grade.PROVED, _why_proved(undoing)
     return Grade.TESTED, undoing.why
+
+
+def _why_proved(undoing: Undoing) -> str:
+    return f"It passes with the change. Without it, this fails: {list_some(undoing.failed, 3)}"
 
 
 def describe_entry(entry: Entry) -> Json:

@@ -31,6 +31,19 @@ def chosen_check(project: Project, name: str, timeout: float | None = None) -> C
     return check if timeout is None else make_check(project, check.spelled or [], ".", timeout, name)
 
 
+def only_trusted_check(project: Project, remedy: str) -> str:
+    """The name of the one check in the settings that the user trusts. `remedy` is for when the settings name none."""
+    checks = named_checks(project)
+    trusted = [name for name, check in checks.items() if is_trusted(project, check)]
+    if len(trusted) > 1:
+        raise MemError("More than one check is trusted.", f"Name one of them: {', '.join(trusted)}.")
+    if checks and not trusted:
+        raise UntrustedError(f"You have approved none of the project's checks: {', '.join(checks)}.", APPROVE)
+    if not checks:
+        raise MemError("No check was given, and the project names none.", remedy)
+    return trusted[0]
+
+
 def is_trusted(project: Project, check: Check) -> bool:
     return check.identity in read_state(project.state_file).get("trusted", {})
 

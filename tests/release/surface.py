@@ -19,6 +19,7 @@ from recall.cli.app import load
 from recall.cli.frame import usage_of
 from recall.cli.table import COMMANDS, GROUPS
 from recall.mcp.greeting import LISTING_FILE
+from recall.mcp.prompts import PROMPTS
 from recall.mcp.tools import INSTRUCTIONS, offered
 from tests.release.tour import take_tour
 from tests.support import REPOSITORY
@@ -159,6 +160,7 @@ def _methods(label, owner, *special):
 
 
 def _tools():
+    yield from (f"mcp prompt {name}" for name in PROMPTS)
     for name, tool in offered(to_guests=False).items():
         schema = tool.arguments.schema
         yield f"mcp {name}: {'writes' if tool.writes else 'read-only'}"
@@ -173,7 +175,8 @@ def _tools():
 
 def mcp_listing():
     tools = [tool.listing() for tool in offered(to_guests=False).values()]
-    return json.dumps({"instructions": INSTRUCTIONS, "tools": tools}, indent=1) + "\n"
+    prompts = [prompt.listing() for prompt in PROMPTS.values()]
+    return json.dumps({"instructions": INSTRUCTIONS, "tools": tools, "prompts": prompts}, indent=1) + "\n"
 
 
 def _fields(answers):

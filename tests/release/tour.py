@@ -55,6 +55,7 @@ def take_tour(root):
     mem("member add", "tablet")
     mem("member remove", "tablet")
     mem("member list")
+    _past_fixes(shop, mem)
     mem("completion", "bash")
     return answers
 
@@ -88,6 +89,16 @@ def _entries_and_evidence(shop, mem):
     proposals = mem("consolidate", "--archive-days", "9000")["results"]
     step = mem("consolidate", "--archive-days", "9000", "--apply", proposals[-1]["id"])["applied"][0]
     mem("consolidate", "--undo", step["id"])
+
+
+def _past_fixes(shop, mem):
+    shop.commit()
+    shop.replace("outbox.py", "pass", "return True")
+    test = "class Outbox(unittest.TestCase):\n    def test_send(self):\n        self.assertTrue(outbox.send())\n"
+    shop.write("tests/test_outbox.py", f"import unittest\nimport outbox\n{test}")
+    shop.commit("Fix the answer of send")
+    mem("learn")
+    mem("learn", "HEAD", "--yes", *UNITTEST, "{guards}")
 
 
 def _journal(mem):

@@ -76,9 +76,12 @@ def test_what_codex_shows_of_the_instructions_is_whole_sentences():
 @pytest.mark.parametrize(
     "lines",
     [
-        *([hello(version), request("tools/list")] for version in (*HANDSHAKE_PROTOCOL_VERSIONS, "2026-07-28", "soon")),
         *(
-            [request("server/discover", envelope(version)), request("tools/list", envelope(version))]
+            [hello(version), request("tools/list"), request("prompts/list")]
+            for version in (*HANDSHAKE_PROTOCOL_VERSIONS, "2026-07-28", "soon")
+        ),
+        *(
+            [request(method, envelope(version)) for method in ("server/discover", "tools/list", "prompts/list")]
             for version in MODERN_PROTOCOL_VERSIONS
         ),
     ],

@@ -24,6 +24,7 @@ TOOLS = {
     "handoff": "topic* summary done questions next_steps",
     "outcomes": "context_scope offset",
     "review": "ref run offset",
+    "learn_candidates": "limit commit offset",
     "brief": "budget",
     "room_join": "room goal by budget",
     "room_log": "room* text* type by supersedes",
@@ -89,7 +90,16 @@ def test_the_tools_and_their_hints(project):
         } == TOOLS
         assert not any(word in json.dumps(schemas) for word in ("anyOf", "$ref"))
         reading = [tool.name for tool in tools if tool.annotations.read_only_hint]
-        assert reading == ["recall", "show", "outcomes", "review", "brief", "room_join", "note_read"]
+        assert reading == [
+            "recall",
+            "show",
+            "outcomes",
+            "review",
+            "learn_candidates",
+            "brief",
+            "room_join",
+            "note_read",
+        ]
         assert "There is no tool 'trust'" in await said(client, "trust", is_error=True)
 
     talk(project, story)
