@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from recall.memory.listing import Listing
     from recall.memory.values import Brief, Outcome, Recorded
     from recall.proving.recheck_plan import Rechecked
-    from recall.review.results import Reviewed, ReviewedHit
+    from recall.review.results import Reviewed, ReviewedFix, ReviewedHit
     from recall.search.details import EntryDetails
     from recall.search.indexing import Indexed
     from recall.search.results import Evidence, Failing, Found, Hit, Withheld
@@ -39,6 +39,7 @@ __all__ = [
     "Recorded",
     "Remembered",
     "Reviewed",
+    "ReviewedFix",
     "ReviewedHit",
     "Withheld",
 ]
@@ -64,6 +65,7 @@ _HOMES = {
     "Recorded": "recall.memory.values",
     "Remembered": "recall.entries.remember",
     "Reviewed": "recall.review.results",
+    "ReviewedFix": "recall.review.results",
     "ReviewedHit": "recall.review.results",
     "Withheld": "recall.search.results",
 }

@@ -61,6 +61,13 @@ def changed_lines(edit: Edit, symbol: str = "") -> range | None:
     return next(removing, hunks[0]).lines
 
 
+def lines_instead_of(edit: Edit, old_line: int) -> range | None:
+    """What stands where this line stood, or else the first changed lines. None if the file is gone."""
+    if edit.after is None or not (hunks := hunks_of(edit)):
+        return None
+    return next((hunk for hunk in hunks if 0 <= old_line - hunk.old_line < len(hunk.removed)), hunks[0]).lines
+
+
 def _spans(path: str, file: File | None, symbol: str) -> list[range]:
     if not symbol or file is None or (language := language_of(path)) is None:
         return []

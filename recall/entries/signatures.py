@@ -1,6 +1,8 @@
 """Telling, without reading any file, that a project's memory is as it was."""
 
 import os
+from collections.abc import Iterable
+from pathlib import Path
 
 from indexer.base.storage import Signature, signature
 from indexer.selection import holds_a_copy
@@ -22,6 +24,10 @@ def memory_signatures(project: Project) -> dict[str, Signature | None]:
     folders = [folder for source in sources for folder in _folders(source, f"{root}/{EVIDENCE}")]
     signatures = {path: _signature(path) for path in (*fixed, *above, *sources, *folders, str(project.state_file))}
     return signatures | {file.path: file.signature for file in memory_files(project, [])}
+
+
+def signatures_of(paths: Iterable[Path]) -> dict[str, Signature | None]:
+    return {path: _signature(path) for path in map(str, paths)}
 
 
 def _folders(top: str, skipped: str) -> list[str]:

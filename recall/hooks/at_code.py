@@ -2,9 +2,10 @@
 
 import shlex
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from recall.hooks.conversation import Conversation, Deed, Depth
-from recall.hooks.lines import depth_of, entry_lines, framed, harmless, title_line
+from recall.hooks.lines import depth_of, entry_lines, fix_line, framed, harmless, title_line
 from recall.hooks.patches import FileEdit
 from recall.hooks.undoing import text_before
 from recall.hooks.watch import Watch
@@ -13,7 +14,11 @@ from recall.memory.at_code import AtCode
 from recall.memory.hurried import StillIndexingError
 from recall.project.wording import list_some
 
+if TYPE_CHECKING:
+    from recall.code.undone import Undone
+
 _MOST_ENTRIES = 5
+_MOST_FIXES = 3
 _MOST_TITLES = 3
 _CHARACTERS = 3000
 
@@ -27,11 +32,12 @@ def news_of(
     errors: list[str],
     *,
     speaks: bool,
+    with_fixes: bool,
 ) -> str:
     """Even where it does not speak, it notes the guarded code that was changed, for the stop hook."""
     with suppress(StillIndexingError), watch.memory.at_code() as code:
         news = _News(code, watch, conversation)
-        news.of_edits(edits)
+        news.of_edits(edits, with_fixes=with_fixes)
         news.of_failure(failed_tests, errors)
         news.of_reads(reads)
         return news.tell() if speaks else ""
@@ -45,11 +51,14 @@ class _News:
         self._read: list[str] = []
         self._touched: list[Advice] = []
         self._failed: list[Advice] = []
+        self._undone: list[Undone] = []
 
-    def of_edits(self, edits: dict[str, FileEdit]) -> None:
+    def of_edits(self, edits: dict[str, FileEdit], *, with_fixes: bool) -> None:
         self._edited = list(edits)
         before = {path: text_before(edit, self._code.content(path)) for path, edit in edits.items()}
         self._touched = self._code.touched_by(before)
+        if with_fixes:
+            self._undone = self._code.fixes_undone_by(before, self._touched)
         if any(not self._watch.may_cover(path) and self._code.is_watched(path) for path in edits):
             self._watch.discard()
         if guarded := [advice.id for advice in self._touched if advice.guards]:
@@ -69,6 +78,7 @@ class _News:
         lines = [
             *_section("On this failure", entry_lines(failed, _CHARACTERS), more_failed, "mem recheck --dry-run"),
             *_section("On the code just changed", entry_lines(touched, _CHARACTERS), more_touched, "mem review"),
+            *self._past_fixes(),
             *self._titles(),
         ]
         for path in {*self._edited, *self._read}:
@@ -80,6 +90,12 @@ class _News:
         new = [advice for advice in found if not self._conversation.knows(advice.id, depth_of(advice))]
         chosen = [advice for advice in new[:_MOST_ENTRIES] if self._conversation.tell(advice.id, depth_of(advice))]
         return chosen, len(new[_MOST_ENTRIES:])
+
+    def _past_fixes(self) -> list[str]:
+        new = [undone for undone in self._undone if not self._conversation.has(undone.fix.commit)]
+        lines = [fix_line(undone) for undone in new[:_MOST_FIXES] if self._conversation.claim(undone.fix.commit)]
+        heading = "The edit removes or rewrites lines of (`git show COMMIT` says why they were there)"
+        return _section(heading, lines, len(new[_MOST_FIXES:]), "mem review")
 
     def _titles(self) -> list[str]:
         """An entry whose code has changed comes whole, with its warning."""

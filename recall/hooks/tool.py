@@ -33,11 +33,15 @@ def after_tool(hook: "Hook") -> str:
     reads = [path for path in read if speaks and conversation.claim(f"{watch.edition} {path}")]
     if not (speaks and errors and conversation.claim(f"{watch.edition} {tests} {errors}")):
         tests, errors = [], []
+    undoing = speaks and any(_may_undo_a_fix(watch, conversation, path, edit) for path, edit in edited.items())
+    if undoing:
+        edits |= edited  # The lines may only have moved to another of the files.
     if not (edits or reads or errors):
         return ""
     from recall.hooks.at_code import news_of
 
-    return news_of(watch, conversation, dict(list(edits.items())[:_MOST_FILES]), reads, tests, errors, speaks=speaks)
+    edits = dict(list(edits.items())[:_MOST_FILES])
+    return news_of(watch, conversation, edits, reads, tests, errors, speaks=speaks, with_fixes=undoing)
 
 
 def _failure_in(call: ToolCall) -> tuple[list[str], list[str]]:
@@ -63,16 +67,30 @@ def _note(conversation: Conversation, call: ToolCall, edited: list[str], failed_
 
 def _may_be_news(watch: "Watch", conversation: Conversation, path: str, edit: FileEdit) -> bool:
     """Not if the code of every entry that could still be news stands in the file, letter for letter, as it did."""
-    try:
-        with open(f"{watch.root}/{path}", "rb", opener=_open_without_waiting) as file:
-            data = b"\0" + (file.read(_MOST_BYTES) or b"").replace(b"\r\n", b"\n") + b"\0"
-    except OSError:
+    if (content := _content(watch, path)) is None:
         return watch.may_cover(path)
+    data = b"\0" + content + b"\0"
     added = "\n".join(step.new for step in edit.steps).encode(errors="replace") if edit.steps else data
     if not watch.may_cover(path, added):
         return False
     fence = conversation.kept(f"{watch.edition} {path}")
     return not isinstance(fence, dict) or any(data.count(piece.encode("latin-1")) != n for piece, n in fence.items())
+
+
+def _may_undo_a_fix(watch: "Watch", conversation: Conversation, path: str, edit: FileEdit) -> bool:
+    if not (watched := watch.fixed_lines(path)):
+        return False
+    from recall.hooks.fix_watch import may_undo_a_fix
+
+    return may_undo_a_fix(watched, edit, _content(watch, path) or b"", conversation)
+
+
+def _content(watch: "Watch", path: str) -> bytes | None:
+    try:
+        with open(f"{watch.root}/{path}", "rb", opener=_open_without_waiting) as file:
+            return (file.read(_MOST_BYTES) or b"").replace(b"\r\n", b"\n")
+    except OSError:
+        return None
 
 
 def _open_without_waiting(path: str, flags: int) -> int:

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
     from recall.memory.hurried import HurriedMemory
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Watch:
-    """`edition`, `may_cover` and `guard_files` are for after `prepare`."""
+    """`edition`, `may_cover`, `fixed_lines` and `guard_files` are for after `prepare`."""
 
     def __init__(self, folder: str, directory: str | None) -> None:
         self._folder, self._directory = folder, directory
@@ -58,6 +58,11 @@ class Watch:
         from recall.search.about_watch import may_be_watched
 
         return may_be_watched(self._kept["watched"], path, added)
+
+    def fixed_lines(self, path: str) -> list[bytes]:
+        """The keys of the lines that past fixes added to this file."""
+        keys: bytes | None = self._kept["fixed"].get(path)
+        return keys.split(b"\n") if keys else []
 
     @property
     def guard_files(self) -> dict[str, list[str]]:

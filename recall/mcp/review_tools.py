@@ -6,8 +6,8 @@ from recall.mcp.arguments import Text
 from recall.mcp.replies import Answer, excerpt, line, listed
 from recall.mcp.tool import Offset, tool
 from recall.memory.served import ServedMemory
-from recall.review.results import ReviewedHit
-from recall.review.wording import facts, summary
+from recall.review.results import ReviewedFix, ReviewedHit
+from recall.review.wording import PAST_FIX, facts, fix_facts, short_commit, summary
 
 
 @tool(
@@ -22,7 +22,7 @@ def review(
     offset: Offset = 0,
 ) -> Answer:
     reviewed = memory.review(ref or None, run=run)
-    lines = [_hit_line(memory, hit) for hit in reviewed.results]
+    lines = [_hit_line(memory, hit) for hit in reviewed.results] + [_fix_line(fix) for fix in reviewed.fixes]
     return Answer([line(summary(reviewed)), *listed(lines, offset)], reviewed.warnings)
 
 
@@ -31,3 +31,8 @@ def _hit_line(memory: ServedMemory, hit: ReviewedHit) -> str:
     parts = [f"[{hit.state}] {hit.id}", hit.grade, hit.detail, *map(": ".join, facts(hit))]
     ours = line(memory.redact(" | ".join(filter(None, parts))))
     return f"{ours} | {line(excerpt(hit.ref, hit.text, ''))}"
+
+
+def _fix_line(fix: ReviewedFix) -> str:
+    ours = line(" | ".join([f"[{PAST_FIX}] {short_commit(fix)}", *map(": ".join, fix_facts(fix))]))
+    return f"{ours} | {line(fix.subject)}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from indexer.base.errors import MemError
+from indexer.base.errors import BusyError, MemError
 from indexer.entries import Entry
 from recall.code.targets import split_target
 from recall.entries.view import View
@@ -13,6 +13,7 @@ from recall.memory.advice import Advice, advise
 from recall.project.wording import list_some
 
 if TYPE_CHECKING:
+    from recall.code.undone import Undone
     from recall.evidence.ledger import Ledger
     from recall.search.about import Subject, Subjects
 
@@ -43,6 +44,24 @@ class AtCode:
             if subjects := self._about(path):
                 entries |= dict.fromkeys(self._touched(path, earlier, subjects))
         return _warnings_first(self._advise(list(entries)[:_MOST_JUDGED]))
+
+    def fixes_undone_by(self, before: Mapping[str, bytes | None], lessons: Sequence[Advice]) -> "list[Undone]":
+        """The past fixes whose lines edits took away, without those that one of `lessons` tells of."""
+        from recall.code.history import FixHistory
+        from recall.code.undone import FixedLines
+
+        try:
+            fixed = FixedLines(self._view.project, FixHistory(self._view.project, hurried=True))
+        except BusyError:  # The branch has changed, and the next watch list will have its history read.
+            return []
+        texts = {
+            path: (self._committed(path) if was is None else was, self.content(path)) for path, was in before.items()
+        }
+        return [
+            undone
+            for undone in fixed.undone_by(texts)
+            if not any(undone.is_told_by(lesson.text, lesson.guards) for lesson in lessons)
+        ]
 
     def about(self, paths: Sequence[str]) -> tuple[list[Advice], int]:
         """The most specific entries about these files, and how many more there are."""

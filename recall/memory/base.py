@@ -11,6 +11,7 @@ from recall.project.root import Project
 
 if TYPE_CHECKING:
     from recall.brain.notes import Notes
+    from recall.code.history import FixHistory
 
 
 class MemoryBase:
@@ -45,6 +46,12 @@ class MemoryBase:
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         with self._listener.progress("Indexing") as progress:
             return open_kept_view(self._project, no_index=no_index, rebuild=rebuild, progress=progress)
+
+    def _fix_history(self) -> "FixHistory":
+        from recall.code.history import FixHistory
+
+        with self._listener.progress("Reading the history") as progress:
+            return FixHistory(self._project, progress=progress)
 
     def _note_store(self) -> "Notes":
         from recall.brain.notes import Notes

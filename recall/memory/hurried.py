@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from indexer.base.errors import BusyError, MemError
-from indexer.base.storage import is_settled, write_atomic
+from indexer.base.storage import Signature, is_settled, write_atomic
 from indexer.lexical.index import is_little_work
 from indexer.passages import split_passages
 from recall.entries.catalog import memory_files
@@ -72,6 +72,7 @@ class HurriedMemory(Upkeep):
         from recall.entries.signatures import memory_signatures
 
         signatures = memory_signatures(self._project)  # First, so that a change meanwhile shows.
+        fixed = self._fixed_lines(signatures)
         settled = all(is_settled(signed) for signed in signatures.values() if signed)
         with self.at_code() as code:
             return {
@@ -82,7 +83,27 @@ class HurriedMemory(Upkeep):
                 "off": self.hooks_switched_off,
                 "watched": code.subjects.watched(),
                 "guards": code.guard_files(),
+                "fixed": fixed,
             }
+
+    def _fixed_lines(self, signatures: dict[str, Signature | None]) -> dict[str, bytes]:
+        """Where it has none to give yet, it adds to `signatures` the files that will change when it has."""
+        from recall.entries.signatures import signatures_of
+        from recall.project.adoption import TOOL_HOOK_FILES, has_memory_or_is_connected
+
+        if not has_memory_or_is_connected(self._project):
+            signatures |= signatures_of(self.root / name for name in TOOL_HOOK_FILES)
+            return {}
+        from recall.code.history import FixHistory
+        from recall.code.undone import FixedLines
+
+        unread = signatures_of([self.cache_folder / "history"])
+        try:
+            return FixedLines(self._project, FixHistory(self._project, hurried=True)).watched()
+        except BusyError:
+            signatures |= unread
+            self.index_in_background()
+            return {}
 
     def brief_text(self, budget: int) -> str:
         """The text of `brief`, without the time that it takes to import `dataclasses` for a `Brief`."""

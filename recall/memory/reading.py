@@ -103,6 +103,7 @@ class Reading(MemoryBase):
     ) -> "Indexed":
         """As `mem index`. With `vectors` or a `model`, this may download, and makes hybrid search the default."""
         from indexer.base.errors import MemError
+        from recall.project.adoption import has_memory_or_is_connected
         from recall.search.choice import choose_lexical
         from recall.search.indexing import index
 
@@ -112,5 +113,7 @@ class Reading(MemoryBase):
                 raise MemError("`no_vectors` contradicts `vectors` and `model`.", "Give one or the other.")
             choose_lexical(self._project)
         view = self._view(rebuild=rebuild)
+        if has_memory_or_is_connected(self._project):  # The tool hook leaves the reading of past fixes to this.
+            self._fix_history()
         with self._listener.progress("Embedding") as progress:
             return index(view, vectors=vectors, model=name, rebuild=rebuild, progress=progress)

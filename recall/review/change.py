@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from indexer.base.errors import MemError
 from recall.code.edits import Change, Edit, edits_of, find_change
-from recall.code.hunks import changed_lines
+from recall.code.hunks import changed_lines, lines_instead_of
 from recall.code.symbols.cache import MAX_NAMED_BYTES, Outlines
 from recall.code.targets import by_file, split_target
 from recall.code.touched import touched_symbols, touching
@@ -35,6 +35,7 @@ class ChangeUnderReview:
         self._top = top
         change = _find(project, ref)
         self.base = change.base if change else None
+        self.is_of_branch = ref is not None
         staged = Question(project.root, *_STAGED, self.base or "HEAD", "--")
         self.edits: dict[str, Edit] = {edit.path: edit for edit in edits_of(project, change, self._is_reviewed)}
         self._staged = staged.paths() or []
@@ -76,12 +77,17 @@ class ChangeUnderReview:
     def places_of(self, targets: Iterable[str]) -> list[Place]:
         places = []
         for path, inside in by_file(targets).items():
-            place = Place(file=(self._root / path).relative_to(self._top).as_posix())
             symbol = next((symbol for _, symbol in map(split_target, inside) if symbol), "")
-            if path in self.edits and (lines := changed_lines(self.edits[path], symbol)):
-                place.line, place.end_line = lines[0], lines[-1]
-            places.append(place)
+            places.append(self._place(path, changed_lines(self.edits[path], symbol) if path in self.edits else None))
         return places
+
+    def place_of(self, path: str, old_line: int) -> Place:
+        """Where the change removes or rewrites this line."""
+        return self._place(path, lines_instead_of(self.edits[path], old_line))
+
+    def _place(self, path: str, lines: range | None) -> Place:
+        file = (self._root / path).relative_to(self._top).as_posix()
+        return Place(file=file, line=lines[0], end_line=lines[-1]) if lines else Place(file=file)
 
     @cached_property
     def _edits_by_place(self) -> dict[str, list[Edit]]:

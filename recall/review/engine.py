@@ -1,18 +1,20 @@
 """A review: find the entries that a change touches, judge their receipts, and run their guards if asked."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.entries import Entry
 from indexer.scoring import Scored
 from indexer.secrets import mask
+from recall.code.history import FixHistory
 from recall.entries.view import View
 from recall.evidence.advice import CAUTIONED
 from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.local import LOCAL
 from recall.evidence.verdicts import Receipt
 from recall.review.change import ChangeUnderReview, staging_warning
+from recall.review.fixes import fixes_at_stake
 from recall.review.memory_edits import MemoryEdits, memory_edits
 from recall.review.results import Reviewed, ReviewedHit, State
 from recall.review.stakes import Stake, after_run, deciding, stake_of
@@ -37,7 +39,16 @@ class _Touched(NamedTuple):
         return self.standing.withheld is None or self.standing.withheld.reason in _UNDER_REVIEW
 
 
-def review(view: View, ref: str | None, announce: "Announce", *, run: bool, locate: bool) -> Reviewed:
+def review(
+    view: View,
+    ref: str | None,
+    announce: "Announce",
+    read_history: Callable[[], FixHistory] | None,
+    *,
+    run: bool,
+    locate: bool,
+) -> Reviewed:
+    """Without `read_history` it lists no past fixes."""
     ledger = Ledger(view)
     change = ChangeUnderReview(view.project, ref, ledger.local.checkout.outlines)
     in_memory = memory_edits(change, view, ledger)
@@ -53,6 +64,9 @@ def review(view: View, ref: str | None, announce: "Announce", *, run: bool, loca
     warnings = [*view.warnings, *in_memory.warnings, *ledger.warnings]
     if unseen := [path for path in change.only_staged if ledger.receipts_at([path])]:
         warnings.append(staging_warning(unseen))
+    fixes = []
+    if read_history and any(change.edits[path].before for path in change.code_paths):
+        fixes = fixes_at_stake(view.project, change, read_history(), hits, locate=locate)
     return Reviewed(
         base=change.base,
         files=len(change.edits),
@@ -60,6 +74,7 @@ def review(view: View, ref: str | None, announce: "Announce", *, run: bool, loca
         results=hits,
         withheld=withheld,
         warnings=[mask(warning) for warning in dict.fromkeys(warnings)],
+        fixes=fixes,
     )
 
 

@@ -48,6 +48,18 @@ class ReviewedHit(Hit):
 
 
 @dataclass(kw_only=True)
+class ReviewedFix:
+    """A fix in the project's history, of which the change removes or rewrites lines."""
+
+    commit: str
+    date: str
+    subject: str
+    files: list[str]  # Those that lose its lines.
+    guards: list[str]  # Its tests that still exist.
+    places: list[Place] | None = None  # Only on request: the first such lines in each file.
+
+
+@dataclass(kw_only=True)
 class Reviewed:
     """The answer to a review."""
 
@@ -57,6 +69,7 @@ class Reviewed:
     results: list[ReviewedHit]
     withheld: list[Withheld]  # Proved entries that it touches, but that are no longer offered as advice.
     warnings: list[str]
+    fixes: list[ReviewedFix] = field(default_factory=list)  # Newest first. They never need attention.
 
     @property
     def needs_attention(self) -> bool:

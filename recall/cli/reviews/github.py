@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from indexer.secrets import mask
 from recall.cli.reviews.text import body_of
 from recall.review.results import Place, Reviewed, ReviewedHit, State
-from recall.review.wording import facts, summary
+from recall.review.wording import PAST_FIX, facts, fix_facts, short_commit, summary
 
 _IN_A_MESSAGE = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
 _IN_A_PROPERTY = _IN_A_MESSAGE | {ord(":"): "%3A", ord(","): "%2C"}
@@ -14,14 +14,20 @@ _IN_A_PROPERTY = _IN_A_MESSAGE | {ord(":"): "%3A", ord(","): "%2C"}
 def as_annotations(reviewed: Reviewed, *, strict: bool) -> Iterator[str]:
     """One for each entry, worst first, since GitHub shows only ten of each level from a step."""
     for hit in reviewed.results:
-        place = min(hit.places or [Place(file="")], key=lambda place: place.line is None)
         title = f"[{hit.state}] {hit.ref}"
         message = "\n".join(filter(None, [body_of(hit), hit.detail, *map(": ".join, facts(hit))]))
-        properties = {"file": place.file, "line": place.line, "endLine": place.end_line, "title": title}
-        yield _command(_level(hit, strict), properties, message)
+        yield _command(_level(hit, strict), _properties(hit.places, title), message)
+    for fix in reviewed.fixes:
+        title = f"[{PAST_FIX}] {short_commit(fix)} {fix.subject}"
+        yield _command("notice", _properties(fix.places, title), "\n".join(map(": ".join, fix_facts(fix))))
     for warning in reviewed.warnings:
         yield _command("warning", {"title": "mem review"}, warning)
     yield summary(reviewed)
+
+
+def _properties(places: list[Place] | None, title: str) -> dict[str, str | int | None]:
+    place = min(places or [Place(file="")], key=lambda place: place.line is None)
+    return {"file": place.file, "line": place.line, "endLine": place.end_line, "title": title}
 
 
 def _level(hit: ReviewedHit, strict: bool) -> str:

@@ -10,8 +10,8 @@ from indexer.base.text import clip, inert, one_line
 from indexer.secrets import mask
 from recall.cli.reviews.text import body_of
 from recall.project.wording import counted
-from recall.review.results import Reviewed, ReviewedHit
-from recall.review.wording import facts, summary
+from recall.review.results import Reviewed, ReviewedFix, ReviewedHit
+from recall.review.wording import PAST_FIX, facts, fix_facts, short_commit, summary
 
 _ROOM = 55_000  # GitHub takes 65,536 characters in a comment.
 _LONGEST_SPAN = 600
@@ -21,13 +21,15 @@ _WARNINGS = 10
 def as_markdown(reviewed: Reviewed) -> Iterator[str]:
     yield from ["### Memory review", "", summary(reviewed), ""]
     room = _ROOM
-    for shown, hit in enumerate(reviewed.results):
-        item = "\n".join(_item(hit))
-        room -= len(item) + 1
-        if room < 0:
-            yield f"- {counted(reviewed.count - shown, 'more entry', 'more entries')} did not fit. Run `mem review`."
-            break
-        yield item
+    entries = ["\n".join(_item(hit)) for hit in reviewed.results]
+    fixes = ["\n".join(_fix_item(fix)) for fix in reviewed.fixes]
+    for items, names in [(entries, ("more entry", "more entries")), (fixes, ("more past fix", "more past fixes"))]:
+        for shown, item in enumerate(items):
+            room -= len(item) + 1
+            if room < 0:
+                yield f"- {counted(len(items) - shown, *names)} did not fit. Run `mem review`."
+                break
+            yield item
     for warning in reviewed.warnings[:_WARNINGS]:
         yield f"- **warning** {_literal(warning)}"
     if len(reviewed.warnings) > _WARNINGS:
@@ -40,6 +42,11 @@ def _item(hit: ReviewedHit) -> Iterator[str]:
     for label, text in [("says", body_of(hit)), ("why", hit.detail), *facts(hit)]:
         if text:
             yield f"  - {label.capitalize()}: {_literal(text)}"
+
+
+def _fix_item(fix: ReviewedFix) -> Iterator[str]:
+    yield f"- **{PAST_FIX}** {_literal(fix.subject)} ({_literal(short_commit(fix))}, {_literal(fix.date)})"
+    yield from (f"  - {label.capitalize()}: {_literal(text)}" for label, text in fix_facts(fix))
 
 
 def _literal(text: str) -> str:

@@ -6,7 +6,7 @@ from indexer.base.text import clip, one_line
 from indexer.secrets import mask
 from recall.cli.reply import Line
 from recall.review.results import Reviewed, ReviewedHit, State
-from recall.review.wording import facts, summary
+from recall.review.wording import PAST_FIX, facts, fix_facts, short_commit, summary
 
 _STYLES = {State.FAILING: "red", State.HOLDS: "green", State.TOUCHED: "dim"}
 _LONGEST_BODY = 400
@@ -23,6 +23,11 @@ def as_text(reviewed: Reviewed) -> Iterator[Line]:
             yield [(f"    | {line}", "dim")]
         for label, text in facts(hit):
             yield [f"    {label}: ", (mask(text), "cyan")]
+    for fix in reviewed.fixes:
+        subject = (clip(one_line(fix.subject), _LONGEST_BODY), "bold")
+        yield [(f"[{PAST_FIX}]", "dim"), " ", (short_commit(fix), "cyan"), " ", subject, (f"  ({fix.date})", "dim")]
+        for label, text in fix_facts(fix):
+            yield [f"    {label}: ", (one_line(text), "cyan")]
     yield summary(reviewed)
 
 
