@@ -9,7 +9,6 @@ from recall.memory.listing import Listing
 from recall.memory.proving import Command, Proving
 
 if TYPE_CHECKING:
-    from recall.code.history import FixHistory
     from recall.upkeep.learn.candidates import Candidate
     from recall.upkeep.learn.run import Learnt
 
@@ -103,9 +102,3 @@ class Learning(Proving):
             if isinstance(fix, Candidate)
         ]
         return list({fix.commit: fix for fix in [*(self.candidates(names) if names else ()), *worded]}.values())
-
-    def _fix_history(self) -> "FixHistory":
-        from recall.code.history import FixHistory
-
-        with self._listener.progress("Reading history") as progress:
-            return FixHistory(self._project, progress=progress)
