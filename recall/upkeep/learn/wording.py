@@ -54,7 +54,7 @@ def clean_title(line: str) -> str:
         title = f"{kind['area']}: {title[kind.end() :]}" if kind["area"] else title[kind.end() :]
     title = title.strip(" ,;:").removesuffix(".")
     # A name such as `json_load` or `parseArgs` keeps its case.
-    return clip(title[0].upper() + title[1:] if re.match(r"[a-z]+ ", title) else title, MAX_TITLE)
+    return clip(title[0].upper() + title[1:] if re.match(r"[a-z']+ ", title) else title, MAX_TITLE)
 
 
 def cause_of(fix: PastFix) -> str:
@@ -67,9 +67,10 @@ def cause_of(fix: PastFix) -> str:
         if len(words - said) > len(words) / 3:  # The same thing is often said again, in nearly the same words.
             said |= words
             kept.append(paragraph)
-    while len(kept) > 1 and (len("\n\n".join(kept)) > MAX_BODY or kept[-1].endswith(":")):
+    whole = "\n\n".join(kept)
+    while kept and (len("\n\n".join(kept)) > MAX_BODY or kept[-1].endswith(":")):
         kept.pop()
-    return clip(kept[0], MAX_BODY) if len(kept) == 1 else "\n\n".join(kept)
+    return "\n\n".join(kept) or clip(whole, MAX_BODY)
 
 
 def _split(message: str) -> list[str]:

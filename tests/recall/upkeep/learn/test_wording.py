@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from recall.code.history import PastFix
 
+from recall.code.history import PastFix
 from recall.entries.remember import MAX_TITLE
 from recall.upkeep.learn.wording import cause_of, clean_title, title_of
 
