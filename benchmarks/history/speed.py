@@ -40,7 +40,7 @@ def measure(repository: Path, scratch: Path, rounds: int) -> str:
     runs = defaultdict(list)
     for number in range(rounds):
         environment["MEM_CACHE_DIR"] = str(scratch / f"cache{number}")
-        cost([*mem, "index"], clone, environment)
+        cost([*mem, "recall", "option"], clone, environment)  # Indexes the entries, and no history.
         runs["log"].append(cost([*git, "log", "-p", f"-n{COMMITS}"], clone, environment))
         runs["first"].append(cost([*mem, "recall", "option", "--history"], clone, environment))
         (clone / "added.py").write_text(f"def added():\n    return {number}\n")

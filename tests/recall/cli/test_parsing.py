@@ -19,7 +19,16 @@ RECALL = load("recall")
 TEXTS = ["cache", "a,b", "", " ", "-", "-5", "-.5", "-O2 breaks", "-d x", "--agent=a b", "--no such", "a=b", "缓存"]
 VALUES = [*TEXTS, "evidence", "lexical", "hybrid", "portfolio", "3", "0", "٣", "²", "1_0", "9" * 5000]
 FLAGS = sorted(flag for param in RECALL.params for flag in param.opts if flag.startswith("-"))
-USUAL = ["--json", "--explain", "--no-index", "--ranking evidence", "--limit 3", "--search=hybrid", "--type a,b"]
+USUAL = [
+    "--json",
+    "--explain",
+    "--no-index",
+    "--history",
+    "--ranking evidence",
+    "--limit 3",
+    "--search=hybrid",
+    "--type a,b",
+]
 USUAL += [
     "--type=c",
     "--path a.py::f",

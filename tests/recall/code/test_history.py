@@ -1,8 +1,9 @@
 import pytest
 
-from indexer.base.errors import BusyError
+from indexer.base.errors import BusyError, MemError
 from recall import Memory
 from recall.code.history import FixHistory
+from recall.memory.guest import GuestMemory, SharedEntries
 from recall.project.root import Project
 from tests.support import Sandbox
 
@@ -139,3 +140,11 @@ def test_symbols_in_each_language_in_a_subfolder(repo, path, source, test_path, 
     repo.commit("fix: stale reads")
     (found,) = history(inner).fixes
     assert (found.scope, found.guards) == ((f"{path}::{symbols[0]}",), (f"{test_path}::{symbols[1]}",))
+
+
+def test_members_are_told_nothing_of_history(repo, tmp_path):
+    fix(repo)
+    guest = GuestMemory(SharedEntries(Project(repo.root)), "member", tmp_path / "notes")
+    assert not any("--history" in warning for warning in guest.recall("stale").warnings)
+    with pytest.raises(MemError, match="members"):
+        guest.recall("stale", history=True)
