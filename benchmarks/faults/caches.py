@@ -42,7 +42,7 @@ class Cache(NamedTuple):
 CACHES = {
     "lexical": Cache("projects/*/lexical/memory/**/*"),
     "vectors": Cache("projects/*/vectors/*", "hybrid"),
-    "evidence": Cache("projects/*/evidence"),
+    "evidence": Cache("projects/*/records"),
     "hashes": Cache("projects/*/hashes"),
     "symbols": Cache("projects/*/symbols/*"),
     "holders": Cache("projects/*/holders"),
@@ -108,9 +108,14 @@ def _furnish(world: World, with_vectors: bool) -> None:
 def _askers(world: World, name: str) -> dict[str, Callable[[], Any]]:
     if name == "scan":
         return {"a command": lambda: world.mem("scan", "../code")}
-    if name == "conversations":  # A conversation that is forgotten is told again, as at its start.
-        payload = {"session_id": "one", "prompt": "Why does the harbour crane lift containers slowly?"}
-        return {"a hook": lambda: Hook("prompt", Payload(payload), str(world.project)).answer()}
+    if name == "conversations":
+        payload = Payload({"session_id": "one", "prompt": "Why does the harbour crane lift containers slowly?"})
+
+        def after_a_reset() -> object:  # Whatever is left of the conversation, it is told again.
+            Hook("reset", payload, str(world.project)).answer()
+            return Hook("prompt", payload, str(world.project)).answer()
+
+        return {"a hook": after_a_reset}
     memory, search = Memory(world.project), CACHES[name].search
     flags = "--ranking", "evidence", "--search", search, "--type", _TYPES, "--limit", "50"
     return {

@@ -83,7 +83,7 @@ def _expect(
     trial: Trial, words: Sequence[str], how: str, process: "subprocess.Popen[bytes]", statuses: set[int], says: str = ""
 ) -> None:
     printed = (process.communicate(timeout=300)[1] or b"").decode()
-    lines = [line for line in printed.splitlines() if not line.startswith("[")]  # `[1/2] ...` is progress.
+    lines = [line for line in printed.splitlines() if not line.startswith(("running: ", "["))]  # Those are progress.
     is_quiet = len(lines) == 2 and lines[0].startswith(says) if says else not lines
     if process.returncode not in statuses or not is_quiet:
         trial.faults.append(f"mem {' '.join(words)}, {how}: status {process.returncode}, and {printed[-600:]!r}")

@@ -165,12 +165,13 @@ def stored(project):
     """The entries, and the receipt with its attempt, without what differs from one run to the next."""
     (outcome,) = Memory(project.root).outcomes()
     files = (project.root / ".agents/memory/evidence").glob("*.json")
-    records = [json.loads(file.read_text(encoding="utf-8").replace(outcome.entry_id, "ID")) for file in files]
+    own_id = re.compile(f"{outcome.entry_id}|(?<=mem:of ){outcome.entry_id[:6]}")
+    records = [json.loads(own_id.sub("ID", file.read_text(encoding="utf-8"))) for file in files]
     varying = ("id", "ts", "attemptId", "acceptanceId", "durationMs")
     (receipt,) = records
     parts = receipt.pop("attempt"), receipt
     by_kind = [{key: part[key] for key in part if key not in varying} for part in parts]
-    return project.read(".agents/memory/lessons.md").replace(outcome.entry_id, "ID"), by_kind
+    return own_id.sub("ID", project.read(".agents/memory/lessons.md")), by_kind
 
 
 def test_remember_and_prove_store_the_same(project, tmp_path):
