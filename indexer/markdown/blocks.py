@@ -70,6 +70,11 @@ def marker_payload(line: str) -> str:
     return line[len(MARKER_START) : -len(MARKER_END)].strip() if line.endswith(MARKER_END) else ""
 
 
+def without_bullet(line: str) -> str:
+    bullet = BULLET.match(line)
+    return line[bullet.end() :] if bullet else line
+
+
 def heading_text(line: str) -> str:
     """Return a heading as written, without its opening run of `#`."""
     if line.startswith("### "):

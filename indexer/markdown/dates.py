@@ -1,5 +1,6 @@
 """Find a date in a line of text."""
 
+import datetime
 import re
 from functools import lru_cache
 
@@ -18,11 +19,10 @@ _MONTH_NAMES = (
     "december dec décembre decembre diciembre dezembro dezember",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _REACH = 300  # A date further into a line does not date it.
 _YEAR = r"((?:19|20)\d\d)"
 _ANY_YEAR = re.compile(_YEAR)
-_ISO = re.compile(rf"{_YEAR}-\d\d-\d\d(?!\d)")
+_ISO = re.compile(rf"{_YEAR}-(\d\d)-(\d\d)(?!\d)")  # Most dated titles open like this.
 _YEAR_FIRST = re.compile(
     rf"(?<![\dA-Za-z.]){_YEAR}(?:(?:[-/.]|[年년] ?)(\d\d?)(?:[-/.]|[月월] ?)(\d\d?)[日일]?"
     r"|(?:-(?=\d\d)|[年년] ?)(\d\d?)[月월]?(?!-\d))(?!\d)"
@@ -56,7 +56,7 @@ def leading_date(text: str) -> str | None:
 
 @lru_cache(maxsize=8)  # Several rules ask about the same title in turn.
 def _locate(text: str) -> tuple[str, re.Match[str]] | None:
-    if (match := _ISO.match(text)) and (date := _iso_day(match[0])):
+    if (match := _ISO.match(text)) and (date := _iso(match[1], int(match[2]), match[3])):
         return date, match
     if not _ANY_YEAR.search(text):
         return None
@@ -72,16 +72,9 @@ def _locate(text: str) -> tuple[str, re.Match[str]] | None:
     return None
 
 
-@lru_cache(maxsize=4096)
-def _iso_day(spelling: str) -> str | None:
-    """The fast path: most dated titles open with an ISO day, and days repeat."""
-    return _iso(spelling[:4], int(spelling[5:7]), spelling[8:])
-
-
+@lru_cache(maxsize=4096)  # Days repeat.
 def _iso(year: str, month: int, day: str | None) -> str | None:
-    if not 1 <= month <= 12:
+    try:
+        return datetime.date(int(year), month, int(day or 1)).isoformat()[: 10 if day else 7]
+    except ValueError:
         return None
-    if day is None:
-        return f"{year}-{month:02}"
-    last_day = 28 if month == 2 and int(year) % 4 else _DAYS_IN_MONTH[month - 1]
-    return f"{year}-{month:02}-{int(day):02}" if 1 <= int(day) <= last_day else None

@@ -10,6 +10,8 @@ DATE_LABELS = frozenset(
 STATUS_LABELS = frozenset(
     {"status", "statut", "état", "estado", "статус", "状态", "狀態", "状態", "ステータス", "상태"}
 )
+# Fields that describe a file when they stand above its entries.
+FILE_LABELS = frozenset({"date", "status", "updated", "last updated", "created"})
 
 _FIELD = re.compile(
     r"(?:[-*+] ++)?(?:\*\*([^*:：]{1,40}+)(?:[:：]\*\*|\*\* ?[:：])|(\w[\w '’/-]{0,30}+)(?::(?!\S)|：))\s*+"

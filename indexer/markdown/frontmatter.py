@@ -25,7 +25,7 @@ def split_frontmatter(text: str) -> tuple[dict[str, str], int]:
             inside = lines[opened:index]
             values = _values(inside)
             # One `word: text` line above a rule is more likely prose.
-            if len(values) >= 2 or (opened and (values or _only_keys(inside))):
+            if len(values) >= 2 or (opened and (values or all(_KEY.match(line) for line in inside if line.strip()))):
                 return values, index + 1
             break
         if not _may_be_yaml(line, opened=opened, first=index == opened):
@@ -38,10 +38,6 @@ def frontmatter_globs(text: str) -> str:
     values = (value for key, value in split_frontmatter(text)[0].items() if key.lower() in _GLOB_KEYS)
     lists = (re.sub(r"[ \t]#[^,]*+", "", value).strip() for value in values)
     return ",".join(listed[1:-1] if listed[:1] + listed[-1:] == "[]" else listed for listed in lists if listed)
-
-
-def _only_keys(lines: list[str]) -> bool:
-    return all(_KEY.match(line) for line in lines if line.strip())
 
 
 def _may_be_yaml(line: str, *, opened: bool, first: bool) -> bool:

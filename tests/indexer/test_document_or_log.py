@@ -100,6 +100,40 @@ def test_an_item_holds_its_own_paragraph_and_no_other(heading, item):
     assert found == [("Timers drift", True, False), ("Scales need zeroing", False, True)]
 
 
+LEGEND = "## Severity Levels\n- `high`: It stops all the work.\n- `low`: It can wait for a while.\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Errors\n\nFailures of tools and builds.\n\n---\n",
+        "# ERRORS.md - Oven\n\nWishes and requests that are still open. Read this before new work.\n\n<!-- here -->\n",
+        f"# Error Log\n\n> 记录构建失败\n\n{LEGEND}\n## Entries\n",
+        "# Errors\n\nTool failures.\n\n## Entry Template\n```\n## [ERR-YYYYMMDD-XXX] tool\n```\n",
+    ],
+)
+def test_a_log_has_no_entry_until_one_is_added(text):
+    assert cut(text, name="ERRORS.md") == []
+    used = cut(f"{text}\n## [ERR-20260101-001] font\n{ERROR}", name="ERRORS.md")
+    assert [entry.title for entry in used] == ["[ERR-20260101-001] font"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Errors\n\nRestart nginx after certbot.\n\n---\n",
+        "# Errors\n\nNever retry errors from nginx.\n\n---\n",
+        "# Errors\n\nMost errors are from nginx.\n\n---\n",
+        "# Errors\n\nTool failures.\n\nRestart nginx after certbot.\n\n---\n",
+        "# Errors\n\nTool failures.\n\n## Entries\n- Restart nginx after certbot.\n",
+        "# Notes\n## Priorities\n- Speed: nginx comes before all else.\n## Ports\nUse 7001.\n",
+        "# Notes\n## Priorities\n- Speed: nginx comes before all else.\n",
+    ],
+)
+def test_a_real_entry_is_not_taken_for_a_description_or_a_legend(text):
+    assert any("nginx" in entry.text for entry in cut(text, name="ERRORS.md"))
+
+
 def test_a_source_can_overrule_the_guess():
     assert [entry.title for entry in cut("# Shop\n## Mail\nA.\n## Carts\nB.\n", shape="log")] == ["Mail", "Carts"]
     assert [entry.title for entry in cut("# Lessons\n- One.\n- Two.\n", shape="document")] == ["Lessons"]
