@@ -22,6 +22,7 @@ def brief(memory: ServedMemory, budget: Budget = DEFAULT_BUDGET) -> Answer:
     "Hand off",
     "Leave unfinished work for the next session, whose brief then starts from your questions and next steps.",
     writes=True,
+    shows_code=True,
 )
 def handoff(
     memory: ServedMemory,

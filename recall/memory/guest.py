@@ -116,9 +116,6 @@ class GuestMemory(ServedMemory):
     def candidates(self, *arguments: Any, **options: Any) -> NoReturn:
         raise MemError("Past fixes show the project's code, and members are served only its memory.")
 
-    def handoff(self, *arguments: Any, **options: Any) -> NoReturn:
-        raise MemError("A handoff describes a checkout, and members are served none.", "Post to a room instead.")
-
     def forget(self, *arguments: Any, **options: Any) -> NoReturn:
         raise MemError("A member cannot remove an entry.", "Retire it instead.")
 

@@ -31,7 +31,9 @@ def test_from_init_to_show(project):
     project.write("docs/adr/0001-queue.md", "# 1. Use a queue\n\n## Context\nBursts.\n")
     assert "mem source add docs/adr" in project.run("init").stdout
     assert project.run("source", "add", "docs/adr").stdout == "Added docs/adr: 1 entry.\n"
-    assert project.json("source", "list")["results"] == [{"path": "docs/adr", "external": False}]
+    assert project.json("source", "list")["results"] == [
+        {"path": "docs/adr", "external": False, "exclude": [], "shape": "auto"}
+    ]
     words = "remember", "pattern", "Drain first", "--body", "-", "--field", "Why=a=b"
     written = project.json(*words, stdin="Then stop.\n", cwd="docs")["written"]
     assert project.json("show", written["id"][:6])["text"] == "Drain first\nThen stop.\n\n- **Why**: a=b"
