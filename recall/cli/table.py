@@ -29,6 +29,7 @@ GROUPS = {
         "observe": "Tie an accepted attempt to an entry",
     },
     "Upkeep": {
+        "ui": "See the memory in a browser, and settle what needs a person",
         "handoff": "Leave open questions and next steps for the next session",
         "health": "Report what needs attention, with remedies",
         "consolidate": "Propose entries to merge, archive or promote",

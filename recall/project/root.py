@@ -63,10 +63,15 @@ class Project:
         except MemError:  # Another project's damaged settings must not stop this one.
             return False
 
+    def with_own_cache(self, name: str) -> "Project":
+        """For a view of fewer files, which would otherwise undo the usual index at every turn."""
+        apart = Project(self.root)
+        apart.cache = self.cache / name
+        return apart
+
     def for_guests(self) -> "Project":
         """The same files with none of this user's choices, such as outside sources, and with indexes of its own."""
-        shared = Project(self.root)
-        shared.cache = self.cache / "guests"
+        shared = self.with_own_cache("guests")
         shared.state_file = self.state_file.with_suffix(".guests.json")
         return shared
 

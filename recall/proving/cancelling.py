@@ -13,7 +13,8 @@ class CancelledError(BaseException):
 class Cancellation:
     """One thread works inside `watching()`. Any other may call `cancel()`, which ends that thread's checks only."""
 
-    def __init__(self) -> None:
+    def __init__(self, follow: Callable[[bytearray], None] = lambda output: None) -> None:
+        self.follow = follow  # As each check starts, it is given the buffer that the end of its output is kept in.
         self._lock = threading.Lock()
         self._is_cancelled = False
         self._endings: list[Callable[[], None]] = []

@@ -94,6 +94,7 @@ def _run(
         watch(process.pid)
         reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail, transcript), daemon=True)
         reader.start()
+        current_cancellation().follow(tail)
         with current_cancellation().ending_with(lambda: _end_process_tree(process.pid)):
             exit_code = process.wait(timeout)
         status = _status(exit_code)

@@ -19,7 +19,7 @@ def test_the_tour_takes_in_every_command():
 
     commands = {name for name, command in all_commands().items() if not actions_of(command)}
 
-    assert commands - toured == {"hook", "mcp", "serve"}
+    assert commands - toured == {"hook", "mcp", "serve", "ui"}
 
 
 def test_the_command_reference_is_current():

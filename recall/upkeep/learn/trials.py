@@ -96,7 +96,7 @@ def _at_their_commits(
     announce(first.command, "each at its commit, then with the fix undone")
     if recognise(first.command, project.root, first.check.cwd).name == "cargo":
         jobs = 1  # Only one copy at a time gets the dependencies that are built already.
-    cancellation = Cancellation()
+    cancellation = Cancellation(current_cancellation().follow)
 
     def undo(fix: _Passing) -> Proof | Failure:
         with cancellation.watching():

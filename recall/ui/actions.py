@@ -1,0 +1,97 @@
+"""A form's way to `Memory` and back.
+
+A form about entries sends a hidden `entry` and `version` for each, and is refused if one has changed. A hidden
+`next` names the page to go to once it has worked. Otherwise it returns to the page that it came from.
+"""
+
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from urllib.parse import parse_qsl, urlsplit
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import ImmutableMultiDict
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from indexer.base.errors import MemError, describe
+from indexer.base.storage import MIB
+from indexer.base.text import unify_newlines
+from recall.memory.page import PageMemory
+from recall.ui.access import local_address
+from recall.ui.notices import Notice
+from recall.ui.rendering import render_error
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+_MAX_FORM = MIB
+
+
+class Form(ImmutableMultiDict[str, str]):
+    def __getitem__(self, name: str) -> str:
+        if name not in self:
+            raise MemError(f"The form has no {name}.", "Load the page again.")
+        return super().__getitem__(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.keys()
+
+    def get(self, name: str, default: str = "") -> str:  # type: ignore[override]
+        return self[name] if name in self else default  # noqa: SIM401
+
+
+def action(act: Callable[[Form, PageMemory], str]) -> Endpoint:
+    """An endpoint for POST, from a function that gives the message to show."""
+
+    @wraps(act)
+    def respond(request: Request, form: Form, memory: PageMemory) -> Response:
+        return _redirect(request, form.get("next"), Notice(act(form, memory)))
+
+    return posted(respond)
+
+
+def posted(respond: Callable[[Request, Form, PageMemory], Response]) -> Endpoint:
+    """As `action`, for a function that makes its own response."""
+
+    def checked(request: Request, form: Form) -> Response:
+        memory: PageMemory = request.app.state.memory
+        try:
+            with request.app.state.acting:  # Or two tabs could both pass the check, and both act.
+                if "version" in form:
+                    memory.require_unchanged(_versions_seen(form))
+                return respond(request, form, memory)
+        except (MemError, OSError) as error:
+            return _redirect(request, "", Notice(describe(error), is_refusal=True))
+
+    async def endpoint(request: Request) -> Response:
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > _MAX_FORM:
+                cause = f"The form is larger than the limit of {_MAX_FORM:,} bytes, so nothing was done."
+                return render_error(request, MemError(cause, "Go back, and shorten the text."), 413)
+        pairs = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
+        return await run_in_threadpool(checked, request, Form([(name, unify_newlines(text)) for name, text in pairs]))
+
+    endpoint.__name__ = respond.__name__  # Starlette names the route after it.
+    return endpoint
+
+
+def _versions_seen(form: Form) -> dict[str, str]:
+    entries, versions = form.getlist("entry"), form.getlist("version")
+    if len(entries) != len(versions):
+        raise MemError("The form does not give one version for each entry.", "Load the page again.")
+    return dict(zip(entries, versions, strict=True))
+
+
+def return_address(request: Request, wanted: str = "") -> str:
+    """`wanted`, or else the page that the form is on. Only its path and query count, so it is on this server."""
+    try:
+        parts = urlsplit(wanted or request.headers.get("referer", "/"))
+    except ValueError:
+        return "/"
+    return local_address(parts.path, parts.query)
+
+
+def _redirect(request: Request, address: str, notice: Notice) -> Response:
+    response = RedirectResponse(return_address(request, address), 303)
+    request.app.state.notices.leave(response, notice)
+    return response
