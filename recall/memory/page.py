@@ -14,6 +14,7 @@ from recall.entries.view import View
 from recall.evidence.kept import kept_view_of
 from recall.evidence.versions import require_unchanged, versions
 from recall.memory.listener import Listener
+from recall.memory.overview import Overview
 from recall.memory.served import ServedMemory
 from recall.project.root import Project
 
@@ -35,6 +36,11 @@ class PageMemory(ServedMemory):
     def require_unchanged(self, seen: Mapping[str, str]) -> None:
         """Refuse, with the reason, if any of these entries no longer has the version that a person saw."""
         require_unchanged(self._view(), seen)
+
+    @cached_property
+    def overview(self) -> Overview:
+        """The inbox, the code map and the rooms' logs."""
+        return Overview(self, self._project, self._view)
 
     @cached_property
     def _views(self) -> SharedViews:

@@ -11,7 +11,7 @@ from indexer.base.storage import read_text, write_atomic
 from recall.project.shapes import check_version, fits
 
 VERSION = 1
-_SHAPES = {"sources": [str], "trusted": {str: str}, "commands": {str: [str]}}
+_SHAPES = {"sources": [str], "trusted": {str: str}, "commands": {str: [str]}, "setAside": [str]}
 
 
 def read_state(path: Path) -> dict[str, Any]:

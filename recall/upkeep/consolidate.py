@@ -58,7 +58,7 @@ class Applied:
 
 def _standing_entries(view: View, ledger: Ledger) -> tuple[list[Entry], set[str]]:
     """The entries that are not withheld, and the ids of the verified ones."""
-    entries = [entry for entry in view.entries() if _is_consolidated(entry)]
+    entries = [entry for entry in view.entries() if is_consolidated(entry)]
     standings = list(zip(entries, ledger.standings(entries), strict=True))
     return [e for e, standing in standings if not standing.withheld], {e.id for e, s in standings if s.eligible}
 
@@ -67,6 +67,15 @@ def propose(view: View, archive_days: int = ARCHIVE_DAYS) -> list[Proposal]:
     ledger = Ledger(view)
     entries, verified = _standing_entries(view, ledger)
     best_first = sorted(entries, key=lambda entry: (entry.id in verified, entry.date), reverse=True)
+    proposals, distinct = merges(best_first)
+    cutoff = days_ago(archive_days)
+    old = [entry for entry in distinct if entry.date and entry.date < cutoff and entry.id not in verified]
+    proposals += [Proposal(Action.ARCHIVE, [entry], f"unverified, and from {entry.date}") for entry in reversed(old)]
+    return [*proposals, *_promotions(view, distinct), *_pruning(ledger)]
+
+
+def merges(best_first: Sequence[Entry]) -> tuple[list[Proposal], list[Entry]]:
+    """The merges to propose, and the entries without their exact copies."""
     exact: dict[tuple[str, str, str], list[Entry]] = defaultdict(list)
     for entry in best_first:
         exact[entry.type, entry.context, wording(entry)].append(entry)
@@ -76,10 +85,7 @@ def propose(view: View, archive_days: int = ARCHIVE_DAYS) -> list[Proposal]:
     proposals = [Proposal(Action.MERGE, group, "exact duplicates", True) for group in copies if len(group) > 1]
     why = "alike in their words; read them, since they may disagree"
     proposals += [Proposal(Action.MERGE, group, why) for group in alike_groups(distinct, NEAR_DUPLICATE)]
-    cutoff = days_ago(archive_days)
-    old = [entry for entry in distinct if entry.date and entry.date < cutoff and entry.id not in verified]
-    proposals += [Proposal(Action.ARCHIVE, [entry], f"unverified, and from {entry.date}") for entry in reversed(old)]
-    return [*proposals, *_promotions(view, distinct), *_pruning(ledger)]
+    return proposals, distinct
 
 
 def days_ago(days: int) -> str:
@@ -120,13 +126,13 @@ def undo(view: View, reference: str) -> Applied:
     return Applied(written, Action.UNDO, [summarise(entry)])
 
 
-def _is_consolidated(entry: Entry) -> bool:
+def is_consolidated(entry: Entry) -> bool:
     return entry.type not in _NOT_CONSOLIDATED and not entry.details  # Those with details are a room's.
 
 
 def _promotions(view: View, entries: list[Entry]) -> Iterator[Proposal]:
     portfolio = Portfolio(view)
-    others = [entry for entry in portfolio.view.entries() if _is_consolidated(entry)]
+    others = [entry for entry in portfolio.view.entries() if is_consolidated(entry)]
     replaced = successors(portfolio.view.corpus, others)
     elsewhere = {entry: portfolio.owner(entry) for entry in others if entry.id not in replaced}
     for group in alike_groups([*entries, *elsewhere], NEAR_DUPLICATE) if elsewhere else ():

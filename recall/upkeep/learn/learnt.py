@@ -46,6 +46,10 @@ class LearntCommits:
         merged = (git(self._view.project.root, "rev-list", f"{commit}^1..{commit}") or "").split()
         return next((found for part in merged for found in self._entry_ids(part)), None)
 
+    def names(self, commit: str) -> bool:
+        """Whether an entry or a receipt has this very commit. Unlike `entry_id`, it does not run git."""
+        return any(self._entry_ids(commit))
+
     def unproved(self) -> dict[str, Entry]:
         """Lessons that hold and name their commit, but have no receipt, as when a run was killed between the two."""
         replaced = successors(self._view.corpus, list(self._with_field.values()))
