@@ -46,8 +46,8 @@ def timeline(corpus: Corpus, ledger: Ledger, entry: Entry) -> list[Event]:
     earlier = corpus.find("id", [link.partition(":")[0] for link in entry.supersedes])
     start = [Event(Happening.WRITTEN, entry.date)]
     start += [Event(Happening.CORRECTS, entry.date, undated(old.title), old.id) for old in earlier]
-    runs = sorted((run for receipt in ledger.receipts_of(entry) for run in _runs(ledger, receipt)), key=lambda e: e.when)
-    later = [*runs, *_endings(corpus, entry)]
+    runs = [run for receipt in ledger.receipts_of(entry) for run in _runs(ledger, receipt)]
+    later = [*sorted(runs, key=lambda run: run.when), *_endings(corpus, entry)]
     return start + sorted(later, key=lambda event: (not event.when, event.when[:10]))
 
 

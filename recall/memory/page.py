@@ -13,6 +13,7 @@ from recall.entries.shared_views import SharedViews
 from recall.entries.view import View
 from recall.evidence.kept import kept_view_of
 from recall.evidence.versions import require_unchanged, versions
+from recall.memory.browsing import Browsing
 from recall.memory.listener import Listener
 from recall.memory.overview import Overview
 from recall.memory.served import ServedMemory
@@ -28,6 +29,10 @@ class PageMemory(ServedMemory):
         heard = copy(self)
         heard._listener, heard._views = listener, self._views
         return heard
+
+    @cached_property
+    def browsing(self) -> Browsing:
+        return Browsing(self._view)
 
     def versions(self, entries: Iterable[str]) -> dict[str, str]:
         """By id, a word that changes when the entry, its evidence or the code of its receipts does."""

@@ -16,8 +16,7 @@ from recall.entries.view import View
 from recall.evidence.grades import Grade
 from recall.evidence.ledger import Ledger
 from recall.evidence.verdicts import Reason, Status
-from recall.project.root import is_absolute, is_under
-from recall.project.wording import counted
+from recall.project.root import is_under
 from recall.search.details import EntryDetails, describe_entries
 from recall.search.nearness import Nearness
 
@@ -74,11 +73,9 @@ class Inventory:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         entries = [entry for entry in corpus.entries() if not entry.is_event and entry.type != UPKEEP]
-        own = [entry for entry in entries if not is_absolute(entry.file)]
-        self.external = len(entries) - len(own)
-        self.newest_first = sorted(own, key=lambda entry: (entry.date, entry.line), reverse=True)
-        self.types = sorted({entry.type for entry in own})
-        files = {entry.file for entry in own}
+        self.newest_first = sorted(entries, key=lambda entry: (entry.date, entry.line), reverse=True)
+        self.types = sorted({entry.type for entry in entries})
+        files = {entry.file for entry in entries}
         folders = {file.rpartition("/")[0] or file for file in files}
         self.sources = sorted(files if len(files) <= 2 * PAGE_SIZE else folders)
 
@@ -123,9 +120,6 @@ def browse(view: View, inventory: Inventory, filters: Filters, number: int) -> E
     pages = max(math.ceil(len(found) / PAGE_SIZE), 1)
     number = min(max(number, 1), pages)
     entries, warnings = describe_entries(view, found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE])
-    if inventory.external:
-        left_out = counted(inventory.external, "entry", "entries")
-        warnings.append(f"Not shown: {left_out} from files outside the project. See them with: mem list")
     total = len(inventory.newest_first)
     return EntryPage(entries, number, pages, len(found), total, inventory.types, inventory.sources, absences, warnings)
 
@@ -153,5 +147,6 @@ def _with_evidence(ledger: Ledger, inventory: Inventory, entries: list[Entry], f
     return [
         entry
         for entry, standing in zip(candidates, ledger.standings(candidates), strict=True)
-        if filters.grade in (None, standing.grade) and (not filters.state or standing.status in _STANDINGS[filters.state])
+        if filters.grade in (None, standing.grade)
+        and (not filters.state or standing.status in _STANDINGS[filters.state])
     ]

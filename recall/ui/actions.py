@@ -43,7 +43,7 @@ def action(act: Callable[[Form, PageMemory], str]) -> Endpoint:
 
     @wraps(act)
     def respond(request: Request, form: Form, memory: PageMemory) -> Response:
-        return _redirect(request, form.get("next"), Notice(act(form, memory)))
+        return redirect(request, form.get("next"), Notice(act(form, memory)))
 
     return posted(respond)
 
@@ -59,7 +59,7 @@ def posted(respond: Callable[[Request, Form, PageMemory], Response]) -> Endpoint
                     memory.require_unchanged(_versions_seen(form))
                 return respond(request, form, memory)
         except (MemError, OSError) as error:
-            return _redirect(request, "", Notice(describe(error), is_refusal=True))
+            return redirect(request, "", Notice(describe(error), is_refusal=True))
 
     async def endpoint(request: Request) -> Response:
         body = bytearray()
@@ -91,7 +91,7 @@ def return_address(request: Request, wanted: str = "") -> str:
     return local_address(parts.path, parts.query)
 
 
-def _redirect(request: Request, address: str, notice: Notice) -> Response:
+def redirect(request: Request, address: str, notice: Notice) -> Response:
     response = RedirectResponse(return_address(request, address), 303)
     request.app.state.notices.leave(response, notice)
     return response

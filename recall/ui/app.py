@@ -11,13 +11,15 @@ from starlette.staticfiles import StaticFiles
 
 from indexer.base.errors import MemError
 from recall.memory.page import PageMemory
-from recall.ui import code_map, inbox, jobs, projects, rooms
+from recall.ui import code_map, entries, entry, inbox, jobs, projects, rooms
 from recall.ui.background import Jobs
 from recall.ui.notices import Notices
 from recall.ui.rendering import render_error
 
 _PAGES = [
     inbox,
+    entries,
+    entry,
     jobs,
     code_map,
     rooms,

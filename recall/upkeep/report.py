@@ -3,46 +3,36 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from indexer.base.text import clip, inert
+from indexer.base.text import clip
 from recall.project.times import today
-from recall.project.wording import counted
+from recall.theme import themed_environment
 from recall.upkeep.health import Health, Judged
 from scanner.cards import Card
 
 
 def render_report(name: str, health: Health, judged: Judged, cards: Sequence[Card]) -> str:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    environment = Environment(
-        loader=PackageLoader("recall.upkeep", "."),
-        autoescape=True,
-        finalize=_with_controls_spelled_out,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
+    return (
+        themed_environment("recall.upkeep", ".")
+        .get_template("report.html")
+        .render(
+            name=name,
+            today=today(),
+            by_size=_by_size,
+            counts=health.counts,
+            findings=_grouped((finding.kind, (finding.message, finding.remedy)) for finding in health.findings),
+            entries=_grouped(
+                (standing.label, (clip(entry.title, 200), entry.id, f"{entry.file}:{entry.line}"))
+                for entry, standing in judged
+            ),
+            stacks=_grouped(
+                (stack, (card.name,)) for card in cards for stack in _stack(card) or [card.stack or "Unknown"]
+            ),
+            projects=_grouped(
+                ("gone" if card.gone else card.status, (card.name, ", ".join(_stack(card)), card.path))
+                for card in cards
+            ),
+        )
     )
-    return environment.get_template("report.html").render(
-        name=name,
-        today=today(),
-        counted=counted,
-        by_size=_by_size,
-        counts=health.counts,
-        findings=_grouped((finding.kind, (finding.message, finding.remedy)) for finding in health.findings),
-        entries=_grouped(
-            (standing.label, (clip(entry.title, 200), entry.id, f"{entry.file}:{entry.line}"))
-            for entry, standing in judged
-        ),
-        stacks=_grouped((stack, (card.name,)) for card in cards for stack in _stack(card) or [card.stack or "Unknown"]),
-        projects=_grouped(
-            ("gone" if card.gone else card.status, (card.name, ", ".join(_stack(card)), card.path)) for card in cards
-        ),
-    )
-
-
-def _with_controls_spelled_out(value: object) -> object:
-    """Escaping leaves them as they are. What a macro gives is markup, whose values have been through here."""
-    return value if hasattr(value, "__html__") else inert(str(value))
 
 
 def _by_size(groups: dict[str, list[Sequence[str]]]) -> list[tuple[str, int]]:
