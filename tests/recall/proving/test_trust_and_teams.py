@@ -80,7 +80,7 @@ def test_entries_that_share_many_lines_merge_whole_in_the_diff3_style(shop):
 
 
 def test_entries_that_the_default_merge_damages_lose_their_evidence(shop):
-    assert merged(shop, "one\ntwo\nthree\nfour\nfive").count(CURRENT) == 1
+    assert CURRENT not in merged(shop, "one\ntwo\nthree\nfour\nfive")
 
 
 def test_a_crlf_checkout_has_the_same_evidence(shop):

@@ -82,7 +82,7 @@ def test_the_grade_sets_the_boost_and_the_label(project):
         ("Finding 11", "checked", "checked", 1.1),
         ("Finding 10", None, None, 1),
     ]
-    assert "1 checked, 1 tested, 1 proved, 1 unverified" in project.run("health").stdout
+    assert "1 proved, 1 tested, 1 checked, 1 unverified" in project.run("health").stdout
 
 
 def test_a_proved_entry_does_not_overtake_a_far_better_match(project):
