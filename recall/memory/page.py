@@ -1,9 +1,9 @@
 """The memory as `mem ui` shows it: the project's own files, and no command that is not yet trusted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from indexer.base.errors import MemError
 from indexer.sources import is_within
@@ -13,14 +13,19 @@ from recall.entries.shared_views import SharedViews
 from recall.entries.view import View
 from recall.evidence.kept import kept_view_of
 from recall.evidence.versions import require_unchanged, versions
+from recall.memory import arguments
 from recall.memory.browsing import Browsing
+from recall.memory.core import Memory
 from recall.memory.listener import Listener
 from recall.memory.overview import Overview
 from recall.memory.served import ServedMemory
 from recall.project.root import Project
+from recall.project.wording import counted
 
 if TYPE_CHECKING:
+    from recall.entries.retire import Retired
     from recall.proving.checks import Check
+    from recall.upkeep.forget import Forgotten
 
 
 class PageMemory(ServedMemory):
@@ -47,6 +52,16 @@ class PageMemory(ServedMemory):
         """The inbox, the code map and the rooms' logs."""
         return Overview(self, self._project, self._view)
 
+    def retire(self, entries: arguments.OneOrMore, *, replaced_by: str | None = None, **options: Any) -> "Retired":
+        """Each name is looked up here first, or it could reach an entry of the brain."""
+        view = self._view()
+        own = [view.entry(name).id for name in arguments.texts("entries", entries)]
+        return super().retire(own, replaced_by=view.entry(replaced_by).id if replaced_by else None, **options)
+
+    def forget(self, entry: str, *, confirm: "bool | Callable[[Forgotten], bool]" = False) -> "Forgotten":
+        """Through the whole memory, since all of its caches have to be cleared."""
+        return Memory(self.root).forget(self._view().entry(entry).id, confirm=confirm)
+
     @cached_property
     def _views(self) -> SharedViews:
         return SharedViews(self._open_own_files)
@@ -64,9 +79,8 @@ class PageMemory(ServedMemory):
         own = [f for f in files if is_within(f.path, root) and not (private and is_within(f.path, private))]
         if len(own) == len(files):
             return kept_view_of(self._project, files, warnings)
-        warnings.append(
-            f"Files that are not the project's own are not shown here: {len(files) - len(own)}. Use: mem list"
-        )
+        left_out = counted(len(files) - len(own), "file")
+        warnings.append(f"Only the project's own files are shown, which leaves out {left_out}. To see all: mem list")
         return kept_view_of(self._narrowed_project, own, warnings)
 
     def _check(self, words: list[str], name: str | None, timeout: float | None) -> "Check":

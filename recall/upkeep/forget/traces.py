@@ -11,16 +11,16 @@ from indexer.base.lock import locked
 from indexer.base.storage import read_text
 from recall.project.root import Project
 
-_OWN_CACHES = ("lexical/*", "guests/lexical/*", "records", "guests/records")
-_OWN_CACHE_FILES = ("context", "handoff*", "nexus-receipts")
+_CACHE_FOLDERS = (".", "guests", "page")  # The usual one, and those of `mem serve` and `mem ui`.
+_OWN_CACHES = ("lexical/*", "records", "context", "handoff*", "nexus-receipts")
 _TELLING_LENGTH = 8  # A shorter line could be anybody's.
 _OTHERS_CACHES = ("*/lexical/portfolio", "*/lexical/brain")  # Any project can have searched this one, or the brain.
 
 
 def clear_caches(project: Project) -> list[str]:
     """Returns warnings. An index keeps the text of what was deleted from it, so it has to be made anew."""
-    own = [*_OWN_CACHES, *_OWN_CACHE_FILES, *(f"guests/{name}" for name in _OWN_CACHE_FILES)]
-    places = [place for pattern in own for place in project.cache.glob(pattern)]
+    folders = [project.cache / name for name in _CACHE_FOLDERS]
+    places = [place for folder in folders for pattern in _OWN_CACHES for place in folder.glob(pattern)]
     places += [place for pattern in _OTHERS_CACHES for place in project.cache.parent.glob(pattern)]
     warnings = []
     for place in dict.fromkeys(places):
@@ -35,7 +35,7 @@ def clear_vectors(project: Project, text: str) -> list[str]:
     """Returns warnings. Vectors are slow to make, so they go only if their store holds some of the text."""
     lines = [line.encode(errors="replace") for line in text.split("\n") if len(line) > _TELLING_LENGTH]
     warnings = []
-    for folder in (project.cache / "vectors", project.cache / "guests/vectors"):
+    for folder in (project.cache / name / "vectors" for name in _CACHE_FOLDERS):
         try:
             stores = (file.read_bytes() for file in folder.glob("*") if file.is_file())
             if any(line[:200] in data for data in stores for line in lines):

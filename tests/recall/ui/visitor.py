@@ -28,9 +28,8 @@ class Visitor:
 
     def send(self, method, path, body=None, **headers):
         """A header that is None is left out."""
-        headers = {
-            name.replace("_", "-"): value for name, value in ({"Cookie": self.cookie} | headers).items() if value
-        }
+        headers.setdefault("Cookie", self.cookie)
+        headers = {name.replace("_", "-"): value for name, value in headers.items() if value is not None}
         connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
         try:
             connection.request(method, path, body, headers)
