@@ -14,7 +14,7 @@ from recall.memory.core import Memory
 from recall.project.root import Project
 from recall.project.state import editing_state, read_state
 from recall.stores.rooms.config import Rooms
-from recall.stores.rooms.facts import PROPOSED
+from recall.stores.rooms.facts import DISPUTE, PROPOSED
 from recall.upkeep.consolidate import Proposal
 from recall.upkeep.overview.coverage import Area
 from recall.upkeep.overview.inbox import Inbox, Part, inbox
@@ -60,7 +60,7 @@ class Overview:
         with self._survey() as survey:
             coverage = survey.coverage
             area = coverage.folder(folder)
-            warnings = survey.view.warnings + coverage.warnings
+            warnings = [w for w in survey.view.warnings + coverage.warnings if not w.startswith(DISPUTE)]
             return CodeMap(area, coverage.clusters(area, _CLUSTERS), survey.has_unread_commits, warnings)
 
     def room_log(self, room: str, page: int = 1) -> Paged[Post]:

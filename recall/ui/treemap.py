@@ -33,13 +33,17 @@ class Tile(NamedTuple):
     @property
     def label(self) -> str:
         if self.left_out:
-            return self.fitted(f"{self.left_out:,} more")
+            return self.figure(f"+{self.left_out:,}", "more", 1)
         return self.fitted(f"{self.area.name}/" if self.area.parts else self.area.name)
+
+    def figure(self, number: str, unit: str, line: int) -> str:
+        """Without the unit if room is short. A number is never cut."""
+        return next((text for text in (f"{number} {unit}", number) if self.fitted(text, line) == text), "")
 
     def fitted(self, text: str, line: int = 1) -> str:
         """As much of `text` as there is room for on that line."""
         letters = int((self.box.width - 14) / _LETTER)
-        if letters < min(len(text), 4) or self.box.height < _LINE * line + _GAP:
+        if letters < min(len(text), 6) or self.box.height < _LINE * line + _GAP:
             return ""
         return text if len(text) <= letters else f"{text[: letters - 1]}…"
 

@@ -1,15 +1,18 @@
 """Which parts of the source tree the memory speaks of, and where fixes were made that it knows nothing of."""
 
+import math
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from indexer.base.errors import MemError
 from recall.code.history import FixHistory
-from recall.code.targets import split_target
+from recall.code.symbols.languages import language_of
+from recall.code.targets import is_test_file, split_target
 from recall.entries.view import View
 from recall.evidence.advice import is_cautioned
 from recall.evidence.ledger import Ledger, Standing
@@ -19,6 +22,7 @@ from recall.upkeep.learn.learnt import LearntCommits
 
 ROOT = "."
 CLUSTER = 2  # So many fixes in one place are more than chance.
+_SOURCE_WEIGHT = 4  # Lessons are mostly about source code, so it gets more room than tests and documents.
 _LARGEST = 200_000  # Bytes. A lock file or a picture must not crowd out the code.
 
 
@@ -36,7 +40,7 @@ class Area:
     """A file or a folder."""
 
     path: str
-    weight: float = 0  # A file's is the root of its size, so that small ones can still be seen.
+    weight: float = 0  # Its share of a picture.
     files: int = 0
     entries: Counter[Cover] = field(default_factory=Counter)  # About it, a part of it, or a folder above it.
     fixes: int = 0  # Past ones that no entry or receipt names.
@@ -61,7 +65,7 @@ class Coverage:
         self.warnings = history.warnings
         files = ledger.local.checkout.all_files
         for path in files:
-            self._add_file(path, _weight(f"{view.project.root}/{path}"))
+            self._add_file(path, _weight(view.project.root, path))
         self._count_entries(Subjects(view, ledger), ledger, files)
         self._count_fixes(history, LearntCommits(view))
         for area in self._areas.values():
@@ -130,8 +134,10 @@ def _cover(standing: Standing) -> Cover | None:
     return Cover.UNPROVED if standing.status is Status.UNVERIFIED else None
 
 
-def _weight(file: str) -> float:
+def _weight(root: Path, file: str) -> float:
+    """The root of its size, so that small files can still be seen."""
     size = 0
     with suppress(OSError):
-        size = os.lstat(file).st_size
-    return float(min(max(size, 100), _LARGEST) ** 0.5)
+        size = os.lstat(f"{root}/{file}").st_size
+    is_source = language_of(file) and not is_test_file(file)
+    return math.sqrt(min(max(size, 100), _LARGEST)) * (_SOURCE_WEIGHT if is_source else 1)

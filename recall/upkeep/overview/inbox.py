@@ -7,9 +7,10 @@ from typing import Any
 
 from indexer.base.errors import MemError
 from recall.journal.promotions import PromotionStatus, list_promotions
-from recall.proving.trust import only_trusted_check
+from recall.proving.checks import named_checks
+from recall.proving.trust import is_trusted
 from recall.rooms.deciding import list_facts
-from recall.stores.rooms.facts import PROPOSED, Fact
+from recall.stores.rooms.facts import DISPUTE, PROPOSED, Fact
 from recall.upkeep.consolidate import Proposal
 from recall.upkeep.learn.candidates import Candidate
 from recall.upkeep.learn.failures import Failures
@@ -42,8 +43,12 @@ class Inbox:
     set_aside: int
     has_more_fixes: bool
     has_unread_commits: bool
-    cannot_learn: MemError | None
+    checks: dict[str, bool]  # Whether each named check is trusted. A fix is learnt with one that is.
     warnings: list[str]
+
+    @property
+    def trusted_checks(self) -> list[str]:
+        return [name for name, trusted in self.checks.items() if trusted]
 
     def versions_of(self, entries: Sequence[str]) -> list[str]:
         return [self.versions[entry] for entry in entries]
@@ -52,7 +57,7 @@ class Inbox:
 def inbox(survey: Survey, duplicates: Mapping[str, Proposal], only: Part | None, page: int) -> Inbox:
     """With `only`, the other parts are counted, and have no rows."""
     project, ledger = survey.view.project, survey.ledger
-    warnings = list(survey.view.warnings)
+    warnings = [warning for warning in survey.view.warnings if not warning.startswith(DISPUTE)]  # They have a part.
     facts = _facts(survey, warnings)
     parts: dict[Part, Paged[Any]] = {}
 
@@ -86,7 +91,7 @@ def inbox(survey: Survey, duplicates: Mapping[str, Proposal], only: Part | None,
         set_aside=len(survey.set_aside),
         has_more_fixes=len(survey.fixes) == MAX_FIXES,
         has_unread_commits=survey.has_unread_commits,
-        cannot_learn=_obstacle_to_learning(survey) if survey.fixes else None,
+        checks=_checks(survey, warnings),
         warnings=list(dict.fromkeys(warnings + ledger.warnings)),
     )
 
@@ -109,9 +114,10 @@ def _promotions(survey: Survey, warnings: list[str]) -> list[dict[str, Any]]:
     return list({row["patternId"]: row for row in rows if row["status"] == PromotionStatus.PROPOSED}.values())
 
 
-def _obstacle_to_learning(survey: Survey) -> MemError | None:
+def _checks(survey: Survey, warnings: list[str]) -> dict[str, bool]:
+    project = survey.view.project
     try:
-        only_trusted_check(survey.view.project, "Add one with: mem init --add-check")
+        return {name: is_trusted(project, check) for name, check in named_checks(project).items()}
     except MemError as error:
-        return error
-    return None
+        warnings.append(str(error))
+        return {}
