@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks.processes import Bench, Cost
 from benchmarks.speed import measures
 from benchmarks.speed.growth import growth
+from benchmarks.speed.pages import pages
 from benchmarks.speed.review import review
 from benchmarks.speed.tool_hook import tool_hook
 from benchmarks.speed.year import year_of_use
@@ -16,6 +17,7 @@ _MEASURES = {
     "hooks": measures.hooks,
     "review": review,
     "tool-hook": tool_hook,
+    "pages": pages,
     "records": year_of_use,
     "hybrid": measures.hybrid,
     "upkeep": measures.upkeep,

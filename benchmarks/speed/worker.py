@@ -33,6 +33,12 @@ def receipts(root: Path, count: str, renewals: str = "0") -> None:
     add_receipts(root, int(count), corpus.queries(40), int(renewals))
 
 
+def pages(root: Path, rounds: str) -> dict[str, float]:
+    from benchmarks.speed.pages import time_pages
+
+    return time_pages(root, int(rounds))
+
+
 def nexus(root: Path, count: str) -> None:
     from benchmarks.speed.receipts import add_nexus_receipts
 
