@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from indexer.base.errors import MemError
-from indexer.sources import is_within
+from indexer.sources import is_inside
 from recall.brain.location import brain_folder
 from recall.entries.catalog import memory_files
 from recall.entries.shared_views import SharedViews
@@ -76,7 +76,7 @@ class PageMemory(ServedMemory):
         # The brain may lie in the project, where a registered source can cover it.
         root, brain = str(self.root), brain_folder(self._project)
         private = str(brain) if self.root in brain.parents else None
-        own = [f for f in files if is_within(f.path, root) and not (private and is_within(f.path, private))]
+        own = [f for f in files if is_inside(f.path, root) and not (private and is_inside(f.path, private))]
         if len(own) == len(files):
             return kept_view_of(self._project, files, warnings)
         left_out = counted(len(files) - len(own), "file")

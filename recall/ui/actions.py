@@ -6,10 +6,9 @@ A form about entries sends a hidden `entry` and `version` for each, and is refus
 
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import ImmutableMultiDict
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -25,17 +24,24 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 _MAX_FORM = MIB
 
 
-class Form(ImmutableMultiDict[str, str]):
+class Form:
+    def __init__(self, body: bytes) -> None:
+        self._fields = parse_qs(body.decode(errors="replace"), keep_blank_values=True)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._fields
+
     def __getitem__(self, name: str) -> str:
         if name not in self:
             raise MemError(f"The form has no {name}.", "Load the page again.")
-        return super().__getitem__(name)
+        return self.get(name)
 
-    def __contains__(self, name: object) -> bool:
-        return name in self.keys()
+    def get(self, name: str) -> str:
+        """Its last value, or else nothing."""
+        return self.getlist(name)[-1] if name in self else ""
 
-    def get(self, name: str, default: str = "") -> str:  # type: ignore[override]
-        return self[name] if name in self else default  # noqa: SIM401
+    def getlist(self, name: str) -> list[str]:
+        return [unify_newlines(text) for text in self._fields.get(name, [])]
 
 
 def action(act: Callable[[Form, PageMemory], str]) -> Endpoint:
@@ -68,8 +74,7 @@ def posted(respond: Callable[[Request, Form, PageMemory], Response]) -> Endpoint
             if len(body) > _MAX_FORM:
                 cause = f"The form is larger than the limit of {_MAX_FORM:,} bytes, so nothing was done."
                 return render_error(request, MemError(cause, "Go back, and shorten the text."), 413)
-        pairs = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
-        return await run_in_threadpool(checked, request, Form([(name, unify_newlines(text)) for name, text in pairs]))
+        return await run_in_threadpool(checked, request, Form(bytes(body)))
 
     endpoint.__name__ = respond.__name__  # Starlette names the route after it.
     return endpoint
