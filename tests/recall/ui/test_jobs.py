@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from recall import Memory
+from recall.memory.page import PageMemory
 from tests.recall.upkeep.learn.fixes import UNITTEST, Fixes
 
 # While the file `hold` names a port, the check prints, and holds a connection to the test until it is sent a byte.
@@ -94,3 +95,25 @@ def test_learning_needs_a_trusted_check_and_then_stores_the_lesson(project, serv
 
     expect(page.get_by_role("link", name="Fix the total of a cart")).to_be_visible()
     assert repo.grades() == [["proved"]]
+
+
+def test_reaffirming_is_refused_once_the_code_has_changed_again(project, stale, served):
+    form = {"entry": stale, "version": PageMemory(project.root).versions([stale])[stale], "reaffirm": "yes"}
+    project.write("price.py", "RATE = 3\n")
+
+    assert "The code or the tests of" in served.submit("/recheck", form).text
+    assert standing(project, stale) == "stale-outcome-source"
+
+
+def test_without_javascript_the_page_still_reaches_the_result(stale, held, served, browser):
+    with browser.new_context(base_url=served.origin, java_script_enabled=False) as context:
+        tab = context.new_page()
+        tab.goto(served.url)
+        tab.get_by_role("button", name="Recheck all").click()
+        with held.accept()[0] as check:
+            tab.get_by_role("button", name="Stop").wait_for()
+            check.send(b"x")
+        tab.get_by_text("Finished in").wait_for()
+        tab.get_by_role("link", name="Round totals").click()
+
+        expect(tab.locator("#standing")).to_contain_text("checked")
