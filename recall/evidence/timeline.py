@@ -62,7 +62,7 @@ def _runs(ledger: Ledger, receipt: Receipt) -> Iterator[Event]:
 
 def _run(step: Step) -> Event:
     if step.kind is Kind.RECEIPT:
-        return Event(Happening.PROOF, step.ts, f"Its grade was {step.grade}.")
+        return Event(Happening.PROOF, step.ts, f"Grade: {step.grade}")
     if step.kind is Kind.REFUTATION:
         failed = step.attempt.get("failed")
         return Event(Happening.REFUTED, step.ts, f"Failed: {list_some(failed)}" if failed else "Its check failed.")

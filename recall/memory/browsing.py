@@ -19,6 +19,7 @@ from recall.evidence.timeline import Event, timeline
 from recall.evidence.verdicts import ENDED, Reason, split_reason
 from recall.evidence.versions import versions
 from recall.memory.showing import ShownEntry, show
+from recall.proving.difference import Part
 from recall.search.browse import EntryPage, Filters, Inventory, browse
 from recall.search.details import EntryDetails
 
@@ -51,9 +52,11 @@ class Dossier:
 
     @property
     def can_be_reaffirmed(self) -> bool:
-        """A person's word mends only a receipt that a change has left in doubt."""
+        """A person's word mends a receipt that a change has left in doubt, or that a test since rewritten refutes."""
         reasons = {split_reason(receipt.reason)[0] for receipt in self.entry.receipts if receipt.reason}
-        return bool(reasons & {Reason.STALE_SOURCE, Reason.STALE_ENTRY, Reason.REFUTED})
+        if Reason.REFUTED in reasons and any(found.part is Part.GUARD for found in self.entry.differences or ()):
+            return True
+        return Reason.STALE_SOURCE in reasons or Reason.STALE_ENTRY in reasons
 
 
 def body_of(entry: EntryDetails) -> str:

@@ -51,7 +51,7 @@ def correct(request: Request, form: Form, memory: PageMemory) -> Response:
 @action
 def retire(form: Form, memory: PageMemory) -> str:
     retired = memory.retire(_entry_as_seen(form), reason=form.get("reason"))
-    return " ".join(["Retired. Agents are no longer given this entry.", *retired.warnings])
+    return " ".join(["Retired.", *retired.warnings])
 
 
 @action
