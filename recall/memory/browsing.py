@@ -20,8 +20,9 @@ from recall.evidence.verdicts import ENDED, Reason, split_reason
 from recall.evidence.versions import versions
 from recall.memory.showing import ShownEntry, show
 from recall.proving.difference import Part
-from recall.search.browse import EntryPage, Filters, Inventory, browse
+from recall.search.browse import EntryPage, Filters, Inventory, Verdicts, browse
 from recall.search.details import EntryDetails
+from recall.upkeep.overview.stamps import Kept, project_stamp
 
 _MAX_EXCERPTS = 20
 _MAX_LINES = 200
@@ -74,14 +75,18 @@ class Browsing:
         self._view = view
         self._lock = Lock()
         self._inventory: Inventory | None = None
+        self._verdicts: Kept[Verdicts] = Kept()
 
     def page(self, filters: Filters, number: int = 1) -> EntryPage:
         view = self._view()
         with self._lock:
             if self._inventory is None or self._inventory.corpus is not view.corpus:
                 self._inventory = Inventory(view.corpus)
-            inventory = self._inventory
-        return browse(view, inventory, filters, number)
+            return browse(view, self._inventory, lambda: self._verdicts_on(view), filters, number)
+
+    def _verdicts_on(self, view: View) -> Verdicts:
+        ledger = Ledger(view)
+        return self._verdicts.get(project_stamp(view, ledger), lambda: Verdicts(view, ledger))
 
     def dossier(self, reference: str) -> Dossier:
         view = self._view()

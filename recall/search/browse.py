@@ -1,10 +1,10 @@
 """A page of entries, narrowed by words and filters. Only what the page or a filter needs is judged."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from indexer.base.errors import MemError
 from indexer.corpus import Corpus
@@ -14,7 +14,7 @@ from recall.code.typed import meant_target
 from recall.entries.supersession import UPKEEP, successors
 from recall.entries.view import View
 from recall.evidence.grades import Grade
-from recall.evidence.ledger import Ledger
+from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.verdicts import Reason, Status
 from recall.project.root import is_under
 from recall.search.details import EntryDetails, describe_entries
@@ -103,9 +103,38 @@ class Inventory:
         return sorted(found, key=lambda entry: ranks.get(entry.id, len(ranked)))
 
 
-def browse(view: View, inventory: Inventory, filters: Filters, number: int) -> EntryPage:
-    """A page past the last gives the last."""
-    ledger = Ledger(view)
+class Verdicts:
+    """What rests on the receipts and the code too. It describes one moment, and works each thing out once."""
+
+    def __init__(self, view: View, ledger: Ledger) -> None:
+        self._view, self._ledger = view, ledger
+        self._standings: dict[str, Standing] = {}
+        self.about = lru_cache(maxsize=8)(self._about)
+
+    @cached_property
+    def with_receipts(self) -> set[str]:
+        return {entry.id for entry in self._ledger.entries_of(list(self._ledger.receipts.values()))}
+
+    def standings(self, entries: list[Entry]) -> list[Standing]:
+        if new := [entry for entry in entries if entry.id not in self._standings]:
+            receipts = [receipt for entry in new for receipt in self._ledger.receipts_of(entry)]
+            self._ledger.local.checkout.look_at(target for r in receipts for target in r.scope + r.guards)
+            self._standings.update(zip((entry.id for entry in new), self._ledger.standings(new), strict=True))
+        return [self._standings[entry.id] for entry in entries]
+
+    def _about(self, path: str) -> tuple[set[str], list[str]]:
+        """The ids of the entries about it, and what is wrong with the path."""
+        try:
+            nearness = Nearness(self._view, self._ledger, [meant_target(self._view.project, path, "path")])
+        except MemError as error:
+            return set(), [str(error)]
+        return {near.entry.id for near in nearness.closest_first.values() if near.is_about}, nearness.absences
+
+
+def browse(
+    view: View, inventory: Inventory, verdicts: Callable[[], Verdicts], filters: Filters, number: int
+) -> EntryPage:
+    """A page past the last gives the last. `verdicts` is called only for a filter that needs them."""
     found = inventory.matching(filters.words)
     absences: list[str] = []
     if filters.type:
@@ -113,10 +142,10 @@ def browse(view: View, inventory: Inventory, filters: Filters, number: int) -> E
     if filters.source:
         found = [entry for entry in found if is_under(entry.file, filters.source)]
     if filters.path:
-        about, absences = _about(view, ledger, filters.path)
+        about, absences = verdicts().about(filters.path)
         found = [entry for entry in found if entry.id in about]
     if filters.state or filters.grade:
-        found = _with_evidence(ledger, inventory, found, filters)
+        found = _with_evidence(verdicts(), inventory, found, filters)
     pages = max(math.ceil(len(found) / PAGE_SIZE), 1)
     number = min(max(number, 1), pages)
     entries, warnings = describe_entries(view, found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE])
@@ -124,29 +153,17 @@ def browse(view: View, inventory: Inventory, filters: Filters, number: int) -> E
     return EntryPage(entries, number, pages, len(found), total, inventory.types, inventory.sources, absences, warnings)
 
 
-def _about(view: View, ledger: Ledger, path: str) -> tuple[set[str], list[str]]:
-    """The ids of the entries about it, and what is wrong with the path."""
-    try:
-        nearness = Nearness(view, ledger, [meant_target(view.project, path, "path")])
-    except MemError as error:
-        return set(), [str(error)]
-    return {near.entry.id for near in nearness.closest_first.values() if near.is_about}, nearness.absences
-
-
-def _with_evidence(ledger: Ledger, inventory: Inventory, entries: list[Entry], filters: Filters) -> list[Entry]:
-    if filters.state in (State.SUPERSEDED, State.RETIRED):
+def _with_evidence(verdicts: Verdicts, inventory: Inventory, entries: list[Entry], filters: Filters) -> list[Entry]:
+    state, grade = filters.state, filters.grade
+    live = [entry for entry in entries if entry.id not in inventory.ended]
+    if state is State.UNVERIFIED:
+        return [] if grade else [entry for entry in live if entry.id not in verdicts.with_receipts]
+    if state in (State.SUPERSEDED, State.RETIRED):
         candidates = [entry for entry in entries if entry.id in inventory.ended]
     else:
-        live = [entry for entry in entries if entry.id not in inventory.ended]
-        with_receipts = {entry.id for entry in ledger.entries_of(list(ledger.receipts.values()))}
-        if filters.state is State.UNVERIFIED:
-            return [] if filters.grade else [entry for entry in live if entry.id not in with_receipts]
-        candidates = [entry for entry in live if entry.id in with_receipts]
-        receipts = (receipt for entry in candidates for receipt in ledger.receipts_of(entry))
-        ledger.local.checkout.look_at(target for receipt in receipts for target in receipt.scope + receipt.guards)
+        candidates = [entry for entry in live if entry.id in verdicts.with_receipts]
     return [
         entry
-        for entry, standing in zip(candidates, ledger.standings(candidates), strict=True)
-        if filters.grade in (None, standing.grade)
-        and (not filters.state or standing.status in _STANDINGS[filters.state])
+        for entry, standing in zip(candidates, verdicts.standings(candidates), strict=True)
+        if grade in (None, standing.grade) and (state is None or standing.status in _STANDINGS[state])
     ]

@@ -58,6 +58,15 @@ def test_each_filter_keeps_only_its_entries(project, page):
         assert titles(page).all_inner_texts() == expected, query
 
 
+def test_a_kept_verdict_gives_way_to_an_edit_of_the_code(project, served, monkeypatch):
+    monkeypatch.setattr("recall.upkeep.overview.stamps.is_settled", lambda _: True)  # Or fresh files are never kept.
+    project.write("cart.py", "size = 1\n")
+    Memory(project.root).prove(project.remember("Carts are small"), PASS, scope="cart.py")
+    assert "Carts are small" not in served.get("/entries?state=stale").text
+    project.write("cart.py", "size = 22\n")
+    assert "Carts are small" in served.get("/entries?state=stale").text
+
+
 def test_pages_keep_the_search_and_an_edit_shows_at_once(project, page):
     project.write_lessons("".join(f"### Rule {number}\nText.\n\n" for number in range(30)) + "### Other\nText.\n")
     page.goto("/entries?q=rule")
