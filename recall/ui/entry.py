@@ -62,7 +62,10 @@ def bring_back(form: Form, memory: PageMemory) -> str:
 @page
 def ask_before_forgetting(request: Request, memory: PageMemory) -> Response:
     dossier = memory.browsing.dossier(request.path_params["id"])
-    plan = memory.forget(dossier.entry.id, confirm=lambda _: False)
+    try:
+        plan = memory.forget(dossier.entry.id, confirm=lambda _: False)
+    except MemError as error:  # As for an entry in a file that `mem` only reads.
+        return redirect(request, f"/entries/{dossier.entry.id}", Notice(str(error), is_refusal=True))
     return render(request, "forget.html", dossier=dossier, entry=dossier.entry, body=body_of(dossier.entry), plan=plan)
 
 

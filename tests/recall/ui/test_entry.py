@@ -102,6 +102,16 @@ def test_forgetting_asks_first_and_refuses_an_entry_that_has_changed(project, pa
     assert "Tuesdays" not in project.read(LESSONS)
 
 
+def test_an_entry_of_a_source_cannot_be_forgotten_and_its_page_says_why(project, page):
+    project.write("notes.md", "### Ship on Tuesdays\nBefore noon.\n")
+    Memory(project.root).sources.add("notes.md")
+    page.goto("/entries")
+    page.get_by_role("link", name="Ship on Tuesdays").click()
+    page.get_by_role("link", name="Forget…").click()
+    expect(page.get_by_role("alert")).to_contain_text("which mem only reads")
+    expect(page.locator("h1")).to_have_text("Ship on Tuesdays")
+
+
 def test_a_form_without_a_version_forgets_nothing(project, served):
     entry = project.remember("Ship on Tuesdays")
     answer = served.submit(f"/entries/{entry}/forget", {"entry": entry}, Referer=f"{served.origin}/entries")
