@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import squarify
 
-from recall.upkeep.overview.coverage import Area
+from recall.upkeep.overview.coverage import Area, Cover
 
 _GAP = 3
 _LINE = 21  # The height of a label.
@@ -27,6 +27,7 @@ CANVAS = Box(0, 0, 1020, 600)
 class Tile(NamedTuple):
     area: Area
     box: Box
+    cover: Cover
     is_open: bool = False  # A folder, on which its parts are drawn.
     left_out: int = 0  # If set, the tile stands for so many small parts of `area`.
 
@@ -64,12 +65,13 @@ def _tiles(folder: Area, within: Box) -> Iterator[Tile]:
     boxes = [_with_gap(found) for found in squarify.squarify(sizes, *within)]
     for part, box in zip(shown, boxes, strict=False):
         is_open = bool(part.parts) and min(box.width, box.height) >= _ROOMY
-        yield Tile(part, box, is_open)
+        yield Tile(part, box, part.cover, is_open)
         if is_open:
             inside = Box(box.x + _GAP, box.y + _LINE + _GAP, box.width - 2 * _GAP, box.height - _LINE - 2 * _GAP)
             yield from _tiles(part, inside)
     if small:
-        yield Tile(folder, boxes[-1], left_out=len(small))
+        covers = {part.cover for part in small}
+        yield Tile(folder, boxes[-1], next(cover for cover in Cover if cover in covers), left_out=len(small))
 
 
 def _with_gap(found: dict[str, float]) -> Box:

@@ -1,11 +1,15 @@
+import os
+import sys
+from collections import Counter
 from itertools import combinations
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from recall import Memory
 from recall.ui.treemap import CANVAS, tiles
-from recall.upkeep.overview.coverage import Area
+from recall.upkeep.overview.coverage import Area, Cover
 from tests.recall.upkeep.learn.fixes import Fixes
 from tests.support import PASS
 
@@ -77,3 +81,18 @@ def test_tiles_account_for_every_file_and_never_overlap(weights, small):
         wide = min(one.x + one.width, other.x + other.width) - max(one.x, other.x)
         high = min(one.y + one.height, other.y + other.height) - max(one.y, other.y)
         assert min(wide, high) <= 1
+
+
+def test_a_stale_file_shows_even_if_it_is_too_small_to_draw():
+    parts = [Area("large", 1e6), Area("tiny", 10), Area("stale", 10, entries=Counter([Cover.STALE]))]
+    assert [(tile.left_out, tile.cover) for tile in tiles(Area(".", 1e6 + 20, parts=parts))] == [
+        (0, "absent"),
+        (2, "stale"),
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf_8_does_not_spoil_the_map(project, served):
+    project.write(os.fsdecode(b"caf\xe9/caf\xe9.py"), "")
+    project.write("plain.py", "")
+    assert "path=plain.py" in served.get("/map").text

@@ -182,3 +182,12 @@ def test_odd_addresses_and_forms_are_answered(served):
     assert served.get("/?part=facts&page=-x").status == 200
     assert "no longer in the inbox" in served.submit("/inbox/set-aside", {"key": "nothing"}).text
     assert "settled meanwhile" in served.submit("/facts/keep", {"room": "installed", "fact": "a", "rival": "b"}).text
+
+
+def test_damage_is_told_and_does_not_hide_the_rest(shop, served):
+    shop.write_lessons("")
+    shop.write(".agents/memory/config.toml", "[checks\n")
+    shop.write("_bmad/custom/bmad-party-mode.toml", "[workflow\n")
+    answer = served.get("/")
+    assert answer.status == 200
+    assert all(words in answer.text for words in ("Round totals", "config.toml", "Rooms were skipped"))
