@@ -1,7 +1,7 @@
 """From a page's values to its HTML."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -11,10 +11,17 @@ from recall.memory.page import PageMemory
 from recall.theme import themed_environment
 from recall.ui.markup import inert, markdown
 
+# A page prints thousands of short values, mostly the same ones, and masking each anew was half of its time.
+_LONGEST_WORD = 200
+_inert_word = lru_cache(maxsize=8192)(inert)
+
 
 def _shown(value: object) -> object:
     """Every value that a template prints passes here. Markup comes from macros and filters, whose values have."""
-    return value if hasattr(value, "__html__") else inert(value)
+    if hasattr(value, "__html__") or isinstance(value, int | float):
+        return value
+    text = str(value)
+    return _inert_word(text) if len(text) <= _LONGEST_WORD else inert(text)
 
 
 TEMPLATES = themed_environment("recall.ui")
