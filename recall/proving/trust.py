@@ -67,7 +67,7 @@ def trusted_command(project: Project, check: Check) -> list[str]:
     command = local_command(project, check)
     if not is_trusted(project, check):
         raise UntrustedError(
-            f"You have not approved this command, so it was not run: {shlex.join(command)}",
+            f"You have not approved this command, so it was not run: `{shlex.join(command)}`.",
             APPROVE,
         )
     return command
