@@ -1,11 +1,13 @@
 """Timing whole processes of an installed `mem`, in scratch folders."""
 
 import os
+import re
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +45,30 @@ class Bench:
         if process.returncode:
             raise SystemExit(f"{words} ended with status {process.returncode}: {text}")
         return Cost(seconds, usage.ru_maxrss / 1024, text)
+
+    def summed_megabytes(self, *words: object) -> float:
+        """The peaks of a command and of every process below it, added up. Watching costs time, so it is not timed."""
+        peaks: dict[int, int] = {}
+        command = list(map(str, words))
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=self.scratch, env=self._environment) as process:
+            while process.poll() is None:
+                peaks |= _peak_kilobytes(process.pid)
+                time.sleep(0.005)
+        if process.returncode or not peaks:
+            raise SystemExit(f"{words} ended with status {process.returncode}, or this system has no /proc.")
+        return sum(peaks.values()) / 1024
+
+
+def _peak_kilobytes(pid: int) -> dict[int, int]:
+    """Of a process and its descendants, as Linux has recorded them so far."""
+    peaks = {}
+    with suppress(OSError):  # It may end at any moment.
+        if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
+            peaks[pid] = int(peak[1])
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in listing.read_text().split():
+                peaks |= _peak_kilobytes(int(child))
+    return peaks
 
 
 def side_by_side(rivals: Mapping[str, Callable[[int], Cost]], rounds: int) -> dict[str, Cost]:

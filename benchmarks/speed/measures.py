@@ -34,9 +34,9 @@ class Scale(NamedTuple):
 class Subject:
     """A generated project."""
 
-    def __init__(self, bench: Bench, name: str, entries: int, files: int) -> None:
+    def __init__(self, bench: Bench, name: str, entries: int, files: int, dialogue: Path | None = None) -> None:
         self.bench, self.root = bench, bench.scratch / name
-        self.queries: list[str] = self.work("write", entries, files)
+        self.queries: list[str] = self.work("write", entries, files, dialogue or "")
 
     def work(self, job: str, *words: object) -> Any:
         return json.loads(self.bench.run(self.bench.python, WORKER, job, self.root, *words).output)
@@ -69,41 +69,80 @@ class Subject:
         return cost
 
     def after_edit(self, turn: int, *, at_top: bool = False) -> Cost:
-        file = self.root / ".agents/memory/area-00000.md"
+        file = min((self.root / ".agents/memory").glob("*.md"))
         head, mark, rest = file.read_text(encoding="utf-8").partition("\n### ")
         word = f"edited{'top' if at_top else 'end'}{'x' * turn}"
-        entry = f"\n### 2026-12-01 — {word}\n- **Lesson**: a line that was added by hand.\n"
+        entry = f"\n### 2026-12-01 — {word} {self.query(turn)}\n- **Lesson**: a line that was added by hand.\n"
         file.write_text(head + entry + mark + rest if at_top else head + mark + rest + entry, encoding="utf-8")
+        return self._recall_new(word, turn)
+
+    def after_remember(self, turn: int) -> Cost:
+        word = f"remembered{'x' * turn}"
+        self.mem("remember", "lesson", f"{word} {self.query(turn)}")
+        return self._recall_new(word, turn)
+
+    def settled(self, turn: int) -> Cost:
+        """A cold recall that has nothing left to index."""
+        self.cold(turn)
+        return self.cold(turn)
+
+    def _recall_new(self, word: str, turn: int) -> Cost:
         cost = self.mem("recall", word, self.query(turn), "--json")
         if f"— {word}" not in cost.output:
             raise SystemExit(f"The edit did not show: {cost.output[:1000]}")
         return cost
 
 
-def lexical(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
-    subject = Subject(bench, "lexical", entries, 200)
+def lexical(bench: Bench, entries: int, rounds: int, dialogue: Path | None) -> Iterator[Row]:
+    subject = Subject(bench, "lexical", entries, 200, dialogue)
     builds = {
         "mem": lambda _: subject.mem("index", "--rebuild"),
         "bm25s": lambda _: bench.run(bench.python, WORKER, "build_bm25s", subject.root),
     }
-    built = side_by_side(builds, 2)
-    yield Row("Full build", built["mem"], "bm25s", built["bm25s"].seconds, 3)
+    built = side_by_side(builds, 3)
+    megabytes = bench.summed_megabytes(bench.mem, "index", "--rebuild", "-d", subject.root)
+    yield Row("Full build", Cost(built["mem"].seconds, megabytes), "bm25s", built["bm25s"].seconds, 1.5)
     warm = subject.work("warm")
-    yield Row("Warm `Memory.recall`", Cost(warm["mem"], 0), "bm25s", warm["bm25s"], 1.5)
+    yield Row("Warm `Memory.recall`", Cost(warm["mem"], 0), "bm25s", warm["bm25s"], 0.5)
     yield Row("Warm `Memory.recall`", Cost(warm["mem"], 0), "rank-bm25", warm["rank-bm25"], None)
-    subject.work("receipts", min(1000, entries))
-    rivals = {
-        "pass": lambda _: bench.run(bench.python, "-c", "pass"),
-        "cold": subject.cold,
-        "evidence": subject.evidence,
-    }
-    costs = side_by_side(rivals, rounds)
-    yield Row("Cold recall", costs["cold"], "`python -c pass`", costs["pass"].seconds, 9)
-    yield Row("Cold evidence recall, 1,000 receipts", costs["evidence"], "cold recall", costs["cold"].seconds, 1.5)
+    yield _beside_start_up("Cold recall", subject, rounds, 4.5)
     rivals = {"end": subject.after_edit, "top": lambda turn: subject.after_edit(turn, at_top=True)}
-    costs = side_by_side({"cold": lambda turn: [subject.cold(turn), subject.cold(turn)][1], **rivals}, rounds // 2)
+    costs = side_by_side({"cold": subject.settled, **rivals}, rounds // 2)
     yield Row("First recall after an append", costs["end"], "cold recall", costs["cold"].seconds, 3)
     yield Row("First recall after an edit at a file's top", costs["top"], "cold recall", costs["cold"].seconds, 3)
+
+
+def million(bench: Bench, entries: int, rounds: int, dialogue: Path | None) -> Iterator[Row]:
+    subject = Subject(bench, "million", 10 * entries, 2000, dialogue)
+    subject.mem("index")
+    yield _beside_start_up(f"Cold recall, {10 * entries:,} entries", subject, rounds, 6)
+
+
+def _beside_start_up(measure: str, subject: Subject, rounds: int, target: float) -> Row:
+    bench = subject.bench
+    costs = side_by_side({"pass": lambda _: bench.run(bench.python, "-c", "pass"), "cold": subject.cold}, rounds)
+    return Row(measure, costs["cold"], "`python -c pass`", costs["pass"].seconds, target)
+
+
+def evidence(bench: Bench, entries: int, rounds: int, dialogue: Path | None) -> Iterator[Row]:
+    subject, count = Subject(bench, "evidence", entries, 200, dialogue), entries // 10
+    subject.work("receipts", count)
+    costs = side_by_side({"cold": subject.cold, "evidence": subject.evidence}, rounds)
+    yield Row(f"Cold evidence recall, {count:,} receipts", costs["evidence"], "cold recall", costs["cold"].seconds, 1.2)
+
+
+def big_file(bench: Bench, entries: int, rounds: int, dialogue: Path | None) -> Iterator[Row]:
+    subject = Subject(bench, "big-file", entries // 10, 1, dialogue)
+    (subject.root / ".agents/memory/area-00000.md").rename(subject.root / ".agents/memory/lessons.md")
+    rivals = {
+        "an append to": subject.after_edit,
+        "`mem remember` into": subject.after_remember,
+        "an edit at the top of": lambda turn: subject.after_edit(turn, at_top=True),
+    }
+    costs = side_by_side({"cold": subject.settled, **rivals}, rounds)
+    for name in rivals:
+        measure = f"First recall after {name} a file of {entries // 10:,} entries"
+        yield Row(measure, costs[name], "cold recall", costs["cold"].seconds, None if "top" in name else 3)
 
 
 def hooks(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
@@ -149,8 +188,8 @@ def hybrid(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     )
 
 
-def scale(bench: Bench, entries: int, files: int, rounds: int) -> Scale:
-    subject = Subject(bench, f"scale-{entries}-{files}", entries, files)
+def scale(bench: Bench, entries: int, files: int, rounds: int, dialogue: Path | None) -> Scale:
+    subject = Subject(bench, f"scale-{entries}-{files}", entries, files, dialogue)
     build = subject.mem("index")
     cold = side_by_side({"cold": subject.cold}, rounds)["cold"]
     return Scale(entries, files, build, cold, side_by_side({"edit": subject.after_edit}, rounds // 3)["edit"])

@@ -12,13 +12,15 @@ sys.path.append(str(Path(__file__).parents[2]))  # Last, so that `recall` is the
 
 from benchmarks.speed import corpus
 
-_WARM_QUERIES = 300
+_COLD_QUERIES, _WARM_QUERIES = 40, 300
 _SLOW_RIVAL_QUERIES = 5
 
 
-def write(root: Path, entries: str, files: str) -> list[str]:
-    corpus.write_memory(root, int(entries), int(files))
-    return corpus.queries(40)
+def write(root: Path, entries: str, files: str, dialogue: str = "") -> list[str]:
+    folder = Path(dialogue) if dialogue else None
+    corpus.write_memory(root, int(entries), int(files), folder)
+    (root / "queries.json").write_text(json.dumps(corpus.queries(_WARM_QUERIES, folder)))
+    return _queries(root)[:_COLD_QUERIES]
 
 
 def shape(root: Path, number: str, size: str) -> None:
@@ -30,7 +32,7 @@ def shape(root: Path, number: str, size: str) -> None:
 def receipts(root: Path, count: str, renewals: str = "0") -> None:
     from benchmarks.speed.receipts import add_receipts
 
-    add_receipts(root, int(count), corpus.queries(40), int(renewals))
+    add_receipts(root, int(count), _queries(root)[:_COLD_QUERIES], int(renewals))
 
 
 def pages(root: Path, rounds: str) -> dict[str, float]:
@@ -57,7 +59,7 @@ def warm(root: Path) -> dict[str, float]:
 
     from recall import Memory
 
-    texts, queries = _texts(root), corpus.queries(_WARM_QUERIES)
+    texts, queries = _texts(root), _queries(root)
     memory = Memory(root)
     retriever, tokenize = _bm25s(texts)
     times: dict[str, list[float]] = {"mem": [], "bm25s": []}
@@ -69,6 +71,10 @@ def warm(root: Path) -> dict[str, float]:
         _timed(lambda q: slow.get_top_n(q.split(), texts, 8), q) for q in queries[:_SLOW_RIVAL_QUERIES]
     ]
     return {name: statistics.median(seconds) for name, seconds in times.items()}
+
+
+def _queries(root: Path) -> list[str]:
+    return list(json.loads((root / "queries.json").read_text()))
 
 
 def _texts(root: Path) -> list[str]:
