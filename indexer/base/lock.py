@@ -3,60 +3,68 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from indexer.base.errors import BusyError, MemError, describe
 from indexer.base.storage import make_folder
 
 if sys.platform == "win32":
-    import msvcrt
+    import _winapi
 
-    def _open(folder: Path) -> int:
-        # Windows cannot lock a folder, so a file outside the project stands in for it.
+    _TAKEN = (5, _winapi.ERROR_PIPE_BUSY)  # 5 is "access is denied".
+
+    def _lock_of(folder: Path, held: ExitStack) -> Callable[[], bool]:
+        # Windows cannot lock a folder, so a pipe's name stands in for it. Only one process can make the first
+        # pipe of a name. Unlike a file, it leaves nothing behind, and is the same whatever TEMP says.
         import hashlib
-        import tempfile
 
         name = hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()[:32]
-        return os.open(Path(tempfile.gettempdir(), f"mem-{name}.lock"), os.O_RDWR | os.O_CREAT)
+        mode = _winapi.PIPE_ACCESS_INBOUND | _winapi.FILE_FLAG_FIRST_PIPE_INSTANCE
 
-    def _try_lock(descriptor: int) -> bool:
-        try:
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            return False
-        return True
+        def take() -> bool:
+            try:
+                handle = _winapi.CreateNamedPipe(rf"\\.\pipe\mem-{name}", mode, 0, 1, 0, 0, 0, _winapi.NULL)
+            except OSError as error:
+                if error.winerror in _TAKEN:
+                    return False
+                raise
+            held.callback(_winapi.CloseHandle, handle)
+            return True
+
+        return take
 
 else:
     import fcntl
 
-    def _open(folder: Path) -> int:
+    def _lock_of(folder: Path, held: ExitStack) -> Callable[[], bool]:
         # Locking the folder itself leaves no file for git to see.
-        return os.open(folder, os.O_RDONLY)
+        descriptor = os.open(folder, os.O_RDONLY)
+        held.callback(os.close, descriptor)
 
-    def _try_lock(descriptor: int) -> bool:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
+        def take() -> bool:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+            return True
+
+        return take
 
 
 @contextmanager
 def locked(folder: Path, *, timeout: float = 60, private: bool = False) -> Iterator[None]:
     """Hold `folder` against other writers, creating it if need be. Not re-entrant."""
-    try:
-        make_folder(folder, private=private)
-        descriptor = _open(folder)
-    except OSError as error:
-        raise MemError(f"Cannot write in {folder}: {describe(error)}", "Check its permissions.") from error
-    try:
-        deadline = time.monotonic() + timeout
-        while not _try_lock(descriptor):
-            if time.monotonic() >= deadline:
-                raise BusyError(f"Another process is still writing in {folder}.", "Try again when it ends.")
-            time.sleep(0.01)
+    with ExitStack() as held:
+        try:
+            make_folder(folder, private=private)
+            take = _lock_of(folder, held)
+            deadline = time.monotonic() + timeout
+            while not take():
+                if time.monotonic() >= deadline:
+                    raise BusyError(f"Another process is still writing in {folder}.", "Try again when it ends.")
+                time.sleep(0.01)
+        except OSError as error:
+            raise MemError(f"Cannot write in {folder}: {describe(error)}", "Check its permissions.") from error
         yield
-    finally:
-        os.close(descriptor)

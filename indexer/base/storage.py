@@ -18,6 +18,8 @@ from indexer.base.text import Decoded, decode
 
 MIB = 1024 * 1024
 MAX_FILE_BYTES = 64 * MIB
+# Windows neither replaces nor deletes a file that is open, as it is while a reader or a virus scanner has it.
+SECONDS_IN_USE = 5.0 if sys.platform == "win32" else 0.0
 
 Signature = tuple[int, int, int, int]
 _Value = TypeVar("_Value")
@@ -26,12 +28,14 @@ _next_sweep: dict[Path, float] = {}
 
 def signature(status: os.stat_result) -> Signature:
     """Changes whenever the file does, even if it is replaced by one of the same size and time."""
+    if sys.platform == "win32":  # A folder's listing has no inode numbers there, and must agree with `os.stat`.
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, 0
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 def signatures_in(folder: str | Path, suffix: str = "") -> dict[str, Signature]:
     """By file name. Asking through the open folder spares the system a walk down each file's path."""
-    opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else None
+    opened = None if sys.platform == "win32" else os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
     try:
         with os.scandir(folder if opened is None else opened) as listing:
             return {f.name: signature(f.stat(follow_symlinks=False)) for f in listing if f.name.endswith(suffix)}
@@ -42,15 +46,32 @@ def signatures_in(folder: str | Path, suffix: str = "") -> dict[str, Signature]:
 
 def is_settled(signed: Signature) -> bool:
     """Whether any further write would show in the signature. File clocks move in ticks."""
-    changed_at = signed[2] if os.name == "posix" else signed[1]
+    changed_at = signed[2] if os.name == "posix" else signed[1]  # On Windows, `st_ctime` is when it was made.
     tick = 2_000_000_000 if changed_at % 1_000_000_000 == 0 else 20_000_000
     return abs(time.time_ns() - changed_at) > tick
+
+
+def once_free(action: Callable[[], _Value]) -> _Value:
+    """Do something to a file, and again for a while if it is refused because another process has the file open."""
+    deadline = time.monotonic() + SECONDS_IN_USE
+    while True:
+        try:
+            return action()
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.01)
 
 
 def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     # Without O_NONBLOCK, opening a named pipe would wait for ever.
     flags = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-    descriptor = os.open(path, flags)
+    try:
+        descriptor = os.open(path, flags)
+    except PermissionError:  # Windows says this of a folder too, and of a file that is just being replaced.
+        if os.path.isdir(path):
+            raise MemError("It is not a regular file.") from None
+        descriptor = once_free(lambda: os.open(path, flags))
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
@@ -85,11 +106,13 @@ def write_atomic(path: Path, data: bytes, *, durable: bool = True, private: bool
         with _drafted(draft, data, 0o600 if private or mode else 0o666, durable):
             if mode and not private:
                 os.chmod(draft, mode)
-            os.replace(draft, path)
+            once_free(lambda: os.replace(draft, path))
         if durable:
             _sync_folder(path.parent)
     except OSError as error:
         remedy = "The file is as it was. Check the free space and the permissions."
+        if SECONDS_IN_USE and isinstance(error, PermissionError):
+            remedy += " Close any program that has it open."
         raise MemError(f"Cannot write {path}: {describe(error)}", remedy) from error
     finally:
         with suppress(OSError):
@@ -107,7 +130,7 @@ def _drafted(draft: Path, data: bytes, mode: int, durable: bool) -> Iterator[Non
             with open(descriptor, "wb", closefd=False) as file:
                 file.write(data)
             if durable:
-                os.fsync(descriptor)
+                _sync(descriptor)
 
         # Linux can write a file before it has a name, so a kill leaves nothing for git to see.
         if (descriptor := _open_unnamed(draft.parent, mode)) is not None:
@@ -122,10 +145,10 @@ def _drafted(draft: Path, data: bytes, mode: int, durable: bool) -> Iterator[Non
 
 
 def _open_unnamed(folder: Path, mode: int) -> int | None:
-    try:
-        return os.open(folder, os.O_WRONLY | os.O_TMPFILE, mode) if sys.platform == "linux" else None
-    except (OSError, AttributeError):
-        return None
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):
+            return os.open(folder, os.O_WRONLY | os.O_TMPFILE, mode)
+    return None
 
 
 def _claim(descriptor: int, *, wait: bool) -> bool:
@@ -206,7 +229,8 @@ def remove_drafts(folder: Path) -> None:
 
 def _remove_if_abandoned(draft: Path) -> None:
     if sys.platform == "win32":
-        if time.time() - draft.stat().st_mtime > 2:  # A living writer closes its draft just before renaming it.
+        # A living writer closes its draft just before renaming it, for which it may have to wait.
+        if time.time() - draft.stat().st_mtime > SECONDS_IN_USE + 2:
             draft.unlink()
         return
     descriptor = os.open(draft, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
@@ -215,6 +239,10 @@ def _remove_if_abandoned(draft: Path) -> None:
             draft.unlink()
     finally:
         os.close(descriptor)
+
+
+def remove_file(path: Path) -> None:
+    once_free(lambda: path.unlink(missing_ok=True))
 
 
 def make_folder(folder: Path, *, private: bool = False) -> None:
@@ -276,6 +304,16 @@ def _sync_folder(folder: Path) -> None:
     with suppress(OSError):  # Windows and some network file systems cannot sync a folder.
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":  # There, `fsync` leaves the data in the drive's own cache.
+        import fcntl
+
+        with suppress(OSError):  # Not every file system can do better.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)

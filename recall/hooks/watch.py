@@ -122,11 +122,12 @@ class Watch:
 
 
 def _signature(path: str) -> tuple[int, int, int, int] | None:
+    """As `signature` in the storage module would give it, which is slow to import."""
     try:
         status = os.stat(path)
     except OSError:
         return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, 0 if os.name == "nt" else status.st_ino
 
 
 def _landmarks(folder: str) -> list[str]:
