@@ -5,7 +5,8 @@ from pathlib import Path
 
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
-from recall.brain.entries import brain_files
+from indexer.entries import Entry
+from recall.brain.entries import brain_files, brain_view
 from recall.brain.location import brain_folder
 from recall.brain.store import find_entry
 from recall.entries.remember import Destination, project_destination
@@ -49,7 +50,17 @@ def _plan(view: View, reference: str) -> tuple[Destination, Plan]:
         if not view.named(reference) and (leftovers := plan_leftovers(view, reference)):
             return project_destination(view), leftovers
         raise
+    _refuse_namesakes(view, entry, reference.strip())
     return destination, plan_entry(destination, entry)
+
+
+def _refuse_namesakes(view: View, entry: Entry, name: str) -> None:
+    """Other commands take the closest fit. Here, the same command given again would remove the next closest."""
+    everywhere = [*view.entries(), *brain_view(view.project).entries()]
+    fitting = [other for other in everywhere if name in (other.title, undated(other.title))]
+    if name != entry.id and len(fitting) > 1:
+        places = "; ".join(f"{other.id} ({other.file}:{other.line})" for other in fitting[:5])
+        raise MemError(f"{name!r} fits {len(fitting)} entries.", f"Use one of their ids: {places}")
 
 
 def _carry_out(destination: Destination, plan: Plan) -> list[str]:

@@ -50,8 +50,7 @@ def plan_entry(destination: Destination, entry: Entry) -> Plan:
     for label in dict.fromkeys(other.file for other in (*notes, *copies)):
         ids = {other.id for other in (*notes, *copies) if other.file == label}
         excisions.append(plan_excision(_writable_file(destination, label, entry), ids))
-    is_linked = any(other not in notes for other in _linking_to(view, entry))
-    warnings = [w for excision in excisions for w in _shifts(view, ledger, excision, entry, is_linked)]
+    warnings = [w for excision in excisions for w in _shifts(view, ledger, excision, entry)]
     warnings += _freed_receipts(ledger, receipts)
     replaced = _replaced_by(view, entry)
     summary = Forgotten(
@@ -116,9 +115,15 @@ def _replaced_by(view: View, entry: Entry) -> list[Entry]:
     return [old for old in named if entry.id in replaced.get(old.id, ())]
 
 
-def _shifts(view: View, ledger: Ledger, excision: Excision, entry: Entry, is_linked: bool) -> Iterator[str]:
+def _shifts(view: View, ledger: Ledger, excision: Excision, entry: Entry) -> Iterator[str]:
     """A hand-written entry's id rests on its heading's place among equal ones, and its cut on the file's shape."""
     after = {other.id: other for other in excision.neighbours_after}
+    if entry.id in after:  # The same command, given twice, would remove that one too.
+        raise MemError(
+            f"Another entry in {entry.file} has the same heading, and would take over the id {entry.id}. "
+            "So nothing was removed.",
+            f"Delete lines {entry.line} to {entry.end_line} by hand, or first reword the same heading further down.",
+        )
     for old in excision.neighbours:
         if old.id in after and after[old.id].text_hash == old.text_hash:
             continue
@@ -126,8 +131,7 @@ def _shifts(view: View, ledger: Ledger, excision: Excision, entry: Entry, is_lin
         links = [link for other in _linking_to(view, old) for link in other.supersedes if link.startswith(old.id)]
         # Receipts and links find an entry by its body once no entry has its id.
         is_followed = new and old.body_hash and old.id not in after and set(links) <= {link_to(old)}
-        inherits_verdict = new and new.id == entry.id and is_linked
-        if inherits_verdict or ((links or ledger.receipts_of(old)) and not is_followed):
+        if (links or ledger.receipts_of(old)) and not is_followed:
             raise MemError(
                 f"Removing it would change the verdict of {old.id} ({old.title}), so nothing was removed.",
                 f"Withhold it with `mem retire {entry.id}`, or edit {old.file} by hand and then see `mem health`.",

@@ -109,22 +109,34 @@ def test_a_document_goes_with_its_frontmatter(project):
     assert not file.exists()
 
 
-def test_a_neighbours_new_id_is_announced_and_it_keeps_its_verdict(project):
+def test_an_id_never_passes_to_a_neighbour_so_a_repeat_removes_nothing_more(project):
+    text = "### Cranes\nThey sway.\n\n### Cranes\nThey rust.\n"
+    project.write(LESSONS, text)
+    first, second = (project.recall(word).results[0].id for word in ("sway", "rust"))
+    assert "would take over the id" in project.run("forget", first, "--yes", status=1).stderr
+    assert project.read(LESSONS) == text
+    project.run("forget", second, "--yes")
+    project.run("forget", second, "--yes", status=1)
+    assert project.read(LESSONS).strip() == "### Cranes\nThey sway."
+
+
+def test_once_the_neighbour_is_reworded_it_can_go_and_the_neighbour_keeps_its_receipt(project):
     project.write("crane.py", "LOAD = 1\n")
     project.write(LESSONS, "### Cranes\nThey sway.\n\n### Cranes\nThey rust.\n")
-    memory = Memory(project.root)
     first, second = (project.recall(word).results[0].id for word in ("sway", "rust"))
     prove(project, second)
-    assert f"the entry {second} (Cranes) gets the id {first}" in memory.forget(first, confirm=True).warnings[0]
-    assert project.standing("rust") == {first: "accepted-current"}
+    project.replace(LESSONS, "Cranes\nThey rust", "Old cranes\nThey rust")
+    Memory(project.root).forget(first, confirm=True)
+    assert project.titles("cranes") == ["Old cranes"]
+    assert len(Memory(project.root).outcomes()) == 1
 
 
-def test_it_is_refused_if_a_neighbour_would_inherit_its_verdict(project):
-    project.write(LESSONS, "### Cranes\nThey sway.\n\n### Cranes\nThey rust.\n")
-    first = project.recall("sway").results[0].id
-    project.remember("They stand still", supersedes=first)
-    with pytest.raises(MemError, match="would change the verdict"):
-        Memory(project.root).forget(first, confirm=True)
+@pytest.mark.parametrize("to_brain", [False, True])
+def test_a_heading_that_also_fits_a_dated_or_a_global_entry_is_refused(project, to_brain):
+    project.write(LESSONS, "### Cranes\nThey sway.\n")
+    Memory(project.root).add_entry("lesson", "Cranes", body="They rust.", to_brain=to_brain)
+    with pytest.raises(MemError, match="fits 2 entries"):
+        Memory(project.root).forget("Cranes", confirm=True)
 
 
 def test_what_it_superseded_stays_withheld_and_quotations_are_named(project):
