@@ -8,6 +8,7 @@ _SEPARATORS = r"[-_/]+"
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"
 _UNSAYABLE = r"[^aeiouy]{6}|^[^aeiouy]{5}|^[^aeiouy]{4,}$|q(?![ul]|$)|[jvxz][jkqvxz]|[bcdfghkmpw][jqxz]"
 _SMALL_WORDS = frozenset({"id", "db", "io", "ui", "to", "of", "v"})
+_POINTING = frozenset({"see", "ask", "from", "stored", "kept"})  # As in `see-runbook-step-4`.
 # The part of a type's name that holds its number.
 _TECHNICAL = (
     r"(?:u?int|float|double|base|utf|sha|aes|rsa|bytes?|bits?|hash|hex|char|vec|array|buffer|[uif])"
@@ -17,7 +18,7 @@ _TECHNICAL = (
 
 
 def is_name(value: str, *, is_password: bool) -> bool:
-    """`Uint8Array` or `color-blue-500`. People also make passwords of words and a number, so there it takes more."""
+    """`Uint8Array` or `color-blue-500`. People make passwords of words too, so there it must say where to look."""
     if len(value) > _LONGEST or not re.fullmatch(r"[A-Za-z][A-Za-z0-9_/-]*", value):
         return False
     rest, technical = re.subn(rf"(?:(?<![A-Za-z0-9])|(?<=[a-z])(?=[A-Z]))(?i:{_TECHNICAL})(?![a-z0-9])", "", value)
@@ -33,7 +34,7 @@ def is_name(value: str, *, is_password: bool) -> bool:
     if not any(len(word) > 3 for word in words):
         return False
     if is_password:
-        return len(chunks) > 2 and len(words) > 1
+        return len(chunks) > 2 and (words[0] in _POINTING or "/" in value)
     return len(chunks) > 1 or len(words) > 1
 
 

@@ -13,9 +13,9 @@ _DOCUMENTS = (*MARKDOWN, *RESTRUCTURED_TEXT, *ASCIIDOC)
 _HIDDEN_COPIES = (".#", "._")  # An editor's lock, and macOS's notes on a file.
 
 _NEVER_READ = frozenset({".git", "node_modules", "__pycache__", ".venv"})
-# A person may give a folder of notes such a name too.
-USUALLY_BUILT = frozenset({"build", "dist", "target"})
-_COPIES = USUALLY_BUILT | {
+# A person may give a folder of notes such a name too, so within a source they are read.
+_USUALLY_BUILT = frozenset({"build", "dist", "target"})
+_COPIES = _USUALLY_BUILT | {
     *("_build", "_site", ".docusaurus", ".next", ".nuxt", ".svelte-kit", ".tox", ".nox", ".ipynb_checkpoints"),
     *("site-packages", "dist-packages", "bower_components", "__macosx", ".stversions"),
     *(".trash", ".trashes", "$recycle.bin"),
@@ -74,7 +74,7 @@ class SourceSelection(Selection):
     def enters(self, label: str, name: str) -> bool:
         if not super().enters(label, name) or self.is_excluded(label):
             return False
-        return self._unless(names_a_copy(name), label)
+        return self._unless(names_a_copy(name) and name.lower() not in _USUALLY_BUILT, label)
 
     def stays_in(self, label: str, path: str, children: list[os.DirEntry[str]]) -> bool:
         return self._unless(holds_a_copy(path, [child.name for child in children]), label)

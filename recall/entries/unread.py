@@ -6,7 +6,7 @@ from shlex import quote
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
-from indexer.selection import USUALLY_BUILT, is_document
+from indexer.selection import is_document
 from recall.entries.catalog import SourcePlace, files_in, selection_for, source_places
 from recall.project.git import git_paths
 from recall.project.root import Project
@@ -52,8 +52,8 @@ def unread_findings(project: Project) -> list[MemError]:
             glob = quote(f"*{prose.most_common(1)[0][0]}")
             findings.append(MemError(unread.about_endings(prose), f"Convert them, or exclude them: {exclude} {glob}"))
         for folder in unread.folders:
-            if basename(folder).lower() in USUALLY_BUILT and _has_tracked_documents(project, folder):
-                cause = f"{folder} was taken for a build folder, but git tracks documents in it."
+            if _has_tracked_documents(project, folder):
+                cause = f"{folder} was taken for a copy, but git tracks documents in it."
                 findings.append(MemError(cause, f"{add} {quote(folder)}, or else: {exclude} {quote(folder)}"))
     return findings
 

@@ -29,6 +29,8 @@ OPAQUE = "a1B2" * 9
         ("password: {}", "MyPassword" + "123"),
         ("password: {}", "admin_" + "123"),
         ("password: {}", "Summer-" + "2024"),
+        ("password: {}", "correct-" + "horse-7"),
+        ("DB_PASSWD={}", "purple_" + "monkey_dishwasher_42"),
         ("token: Uint8Array, then token: {}", OPAQUE),
         ("https://{}@example.invalid/x.git", OPAQUE),
         ("secret: {}", "sha256-" + OPAQUE),

@@ -67,7 +67,7 @@ def test_copies_are_passed_over_unless_named(project):
     project.write("docs/a.md", NOTE)
     project.commit()
     project.git("worktree", "add", "-q", "any/name")
-    for folder in ("tools/lib", ".trash", "_build", "dist", ".Trash-1000"):
+    for folder in ("tools/lib", ".trash", "_build", ".Trash-1000"):
         project.write(f"docs/{folder}/a.md", NOTE)
     project.write("docs/tools/pyvenv.cfg", "")
     sources = Memory(project.root).sources
@@ -78,11 +78,19 @@ def test_copies_are_passed_over_unless_named(project):
     assert files(project) == ["docs/_build/a.md", "docs/a.md", "docs/tools/lib/a.md"]
 
 
-def test_health_names_tracked_documents_in_a_folder_called_build(project):
-    project.write("docs/build/a.md", NOTE)
+def test_a_folder_of_notes_may_be_called_build(project):
+    notes = [f"docs/{folder}/a.md" for folder in ("build", "dist", "target")]
+    for path in notes:
+        project.write(path, NOTE)
+    Memory(project.root).sources.add("docs")
+    assert files(project) == notes
+
+
+def test_health_names_tracked_documents_in_a_folder_that_was_passed_over(project):
+    project.write("docs/_site/a.md", NOTE)
     project.commit()
     Memory(project.root).sources.add("docs")
-    assert unread(project) == ["docs/build was taken for a build folder, but git tracks documents in it."]
+    assert unread(project) == ["docs/_site was taken for a copy, but git tracks documents in it."]
 
 
 @pytest.mark.parametrize("glob", ["old", "old/", "old/**", "docs/old", "./docs/old/*", "/old", "**/b.md", "{b,c}.md"])
