@@ -11,7 +11,7 @@ from indexer.base.errors import MemError
 from indexer.base.storage import load_cached, save_cached, signature
 from indexer.mentions import named_targets
 from recall.project.git import DEEPEN, git, git_fault, git_paths, is_shallow
-from recall.project.repositories import submodules_below
+from recall.project.repositories import git_folder, submodules_below
 from recall.project.root import Project
 
 _CACHE_VERSION = 2
@@ -165,10 +165,8 @@ def by_name(files: Iterable[str]) -> dict[str, list[str]]:
 
 def repository_stamp(root: Path) -> list[object] | None:
     """Differs after any commit, checkout, staging or deepening, and costs no process."""
-    dot_git = next((folder / ".git" for folder in (root, *root.parents) if (folder / ".git").exists()), None)
+    dot_git = git_folder(root)
     if dot_git is None:
         return None
-    if dot_git.is_file():
-        dot_git = dot_git.parent / dot_git.read_text(errors="replace").partition("gitdir:")[2].strip()
     files = (dot_git / name for name in ("HEAD", "index", "logs/HEAD", "shallow"))
     return [signature(file.stat()) if file.exists() else None for file in files]

@@ -7,17 +7,21 @@ from pathlib import Path
 from indexer.base.storage import Signature, signature
 from indexer.selection import holds_a_copy
 from recall.entries.catalog import memory_files, source_places
+from recall.project.repositories import git_folder
 from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project
 from recall.project.settings import SETTINGS
 from recall.stores.bmad.files import OUTCOMES
 
-_HEADS = ".git/logs/HEAD"  # A checkout or a pull can move the code that entries are about.
+# A commit, a checkout or a pull changes one of these. It can add a fix, or move the code that entries are about.
+_HEADS = ("logs/HEAD", "HEAD", "COMMIT_EDITMSG", "reftable/tables.list")
 
 
 def memory_signatures(project: Project) -> dict[str, Signature | None]:
     """One of these changes when an entry, a record or a setting is added, edited or removed. None is for no file."""
     root = str(project.root)
-    fixed = [f"{root}/{place}" for place in (MEMORY, BMAD_MEMORY, EVIDENCE, SETTINGS, OUTCOMES, _HEADS)]
+    fixed = [f"{root}/{place}" for place in (MEMORY, BMAD_MEMORY, EVIDENCE, SETTINGS, OUTCOMES)]
+    repository = git_folder(project.root) or project.root / ".git"
+    fixed += [str(repository / name) for name in _HEADS]
     # A memory above the repository starts to count when its settings say so.
     above = [str(folder / SETTINGS) for folder in project.root.parents] if project.notices else []
     sources = [place.path for place in source_places(project, [])]

@@ -15,6 +15,17 @@ def nearest_with(start: Path, *signs: str) -> Path | None:
     return next((folder for folder in upward if any(os.path.exists(folder / sign) for sign in signs)), None)
 
 
+def git_folder(start: Path) -> Path | None:
+    """Where git keeps the state of the checkout around `start`. In a worktree or a submodule, `.git` only names it."""
+    top = nearest_with(start, ".git")
+    if top is None or os.path.isdir(top / ".git"):
+        return top and top / ".git"
+    try:
+        return top / os.fsdecode(read_bytes(top / ".git", MIB)).partition("gitdir:")[2].strip().replace("\0", "")
+    except (OSError, MemError):
+        return None
+
+
 def outermost_superproject(repository: Path) -> Path:
     """`repository` itself, unless it is a submodule. A linked worktree, or a clone inside another, is none."""
     outer = nearest_with(repository.parent, ".git")

@@ -8,7 +8,9 @@ from recall.clients.catalog import CLIENTS
 from recall.code.history.index import HURRIED_COMMITS
 from recall.memory.hurried import HurriedMemory
 from recall.project.adoption import TOOL_HOOK_FILES
+from tests.recall.hooks.clients import Claude
 from tests.recall.past_fix import EMPTY, GUARD, LINE, PATH, SUBJECT, UNDO, commit_a_fix
+from tests.support import Sandbox
 
 REDO = (PATH, EMPTY, EMPTY + LINE)
 
@@ -90,4 +92,20 @@ def test_a_long_history_is_left_to_the_background(claude, fix, monkeypatch):
 def test_a_line_is_seen_wherever_it_stands_in_a_long_file(claude, fix, padding):
     filler = "LIMIT = 1\n" * padding
     claude.project.write(PATH, filler + claude.project.read(PATH) + filler)
+    assert fix in claude.edit(*UNDO)
+
+
+@pytest.mark.parametrize("place", ["worktree", "subfolder"])
+def test_a_new_commit_is_seen_wherever_git_keeps_its_folder(project, place):
+    project.commit()
+    if place == "worktree":
+        project.git("worktree", "add", "-q", "../linked")
+    inner = Sandbox(project.root.parent / "linked" if place == "worktree" else project.root / "app")
+    inner.commit = lambda message: (inner.git("add", "-A"), inner.git("commit", "-qm", message))
+    inner.write_lessons("### Releases ship on Tuesdays\n")
+    inner.write("other.py", "LIMIT = 1\n")
+    time.sleep(0.03)
+    claude = Claude(inner)
+    assert claude.read("other.py") == ""
+    fix = commit_a_fix(inner)[:10]
     assert fix in claude.edit(*UNDO)
