@@ -1,7 +1,7 @@
 """Every file that a project's memory is read from."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -104,6 +104,14 @@ def read_markdown(label: str, text: str, warnings: list[str], shape: str | None 
     return markdown_entries(
         label, text, default_type, h3_entries=name in FILE_BY_TYPE.values(), shape=shape, warnings=warnings
     )
+
+
+def in_any_cut(label: str, text: str) -> Iterator[Entry]:
+    """The entries of an old version of a file, in each way that it may have been cut: its shape then is not known."""
+    for shape in Shape:
+        yield from read_markdown(label, text, [], None if shape is Shape.AUTO else shape.value)
+    yield from markdown_entries(label, text, "")
+    yield from markdown_entries(label, text, "", h3_entries=True)
 
 
 def _with_rooms(project: Project, files: Iterable[SourceFile], warnings: list[str]) -> list[SourceFile]:

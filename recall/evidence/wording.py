@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from indexer.base.errors import MemError
 from indexer.base.storage import load_cached, save_cached
 from indexer.base.text import decode
-from indexer.entries import Entry, content_hash, markdown_entries
+from indexer.entries import Entry, content_hash
 from recall.project.root import Project
 
 if TYPE_CHECKING:
@@ -60,13 +60,13 @@ class Wordings:
 
     def _in_history(self, step: "Step", file: str) -> Iterator[str]:
         from recall.code.versions import versions_of
+        from recall.entries.catalog import in_any_cut
         from recall.project.times import seconds_of
 
         for data in versions_of(self._project, file, seconds_of(step.ts)):
             if data not in self._past:
                 self._past[data] = {}
                 with suppress(MemError):
-                    text = decode(data).text
-                    entries = markdown_entries(file, text, "") + markdown_entries(file, text, "", h3_entries=True)
+                    entries = in_any_cut(file, decode(data).text)
                     self._past[data] = {entry.text_hash: entry.text for entry in entries}
             yield self._past[data].get(step.text_hash, "")

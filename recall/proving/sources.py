@@ -7,13 +7,14 @@ from functools import cache
 from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.base.text import decode
-from indexer.entries import Entry, markdown_entries
+from indexer.entries import Entry
 from indexer.secrets import find_secret
 from recall.code.changes import is_test_path
 from recall.code.checkout import Checkout
 from recall.code.excerpts import Source
 from recall.code.targets import by_file, is_test_file, split_target
 from recall.code.versions import versions_of
+from recall.entries.catalog import in_any_cut
 from recall.evidence.history import Step
 from recall.project.git import git_paths
 from recall.project.root import Project
@@ -55,8 +56,7 @@ class Recorded:
             return "\n".join(lines)
         for data in self._versions(file):
             with suppress(MemError):
-                text = decode(data).text
-                for entry in markdown_entries(file, text, "") + markdown_entries(file, text, "", h3_entries=True):
+                for entry in in_any_cut(file, decode(data).text):
                     if entry.text_hash == self._step.text_hash:
                         return entry.text
         return None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from indexer.base.text import well_formed
 from indexer.entries import Entry
+from indexer.selection import is_document
 from recall.code.edits import Edit
 from recall.code.hunks import hunks_of
 from recall.code.symbols.cache import as_utf8
@@ -32,7 +33,7 @@ def memory_edits(change: ChangeUnderReview, view: View, ledger: Ledger) -> Memor
                 deleted.setdefault(entries[0], []).append(edit.path)
             else:
                 others.append(edit.path)
-    pages = [edit for edit in change.edits.values() if edit.path.endswith(".md") and edit.before]
+    pages = [edit for edit in change.edits.values() if is_document(edit.path) and edit.before]
     warnings = list(_deleted_entries(pages, ledger))
     if others:
         warnings.append(f"The change deletes {counted(len(others), 'evidence record')}: {list_some(others, 3)}")

@@ -99,3 +99,24 @@ def test_an_agent_is_shown_the_diff_as_quoted_text(till):
     shown = call(Caller.owner(Project(till.root)), "show", {"id": receipt[:8], "diff": True}).text
     assert f"stale-outcome-source; scope: {TOTAL}; guards: {GUARD}" in shown
     assert shown.endswith("> -    return round(sum(items), 2)\n> +    return sum(items)")
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "text"),
+    [
+        ("a.rst", None, "Rounding\n========\n\nFloats drift.\n"),
+        ("a.adoc", None, "= Rounding\n\nFloats drift.\n"),
+        ("a.md", "document", "# Diary\n\n## 2026-01-02\n\nFloats drift.\n\n## 2026-01-03\n\nTax is due.\n"),
+    ],
+)
+def test_an_old_version_of_a_source_is_cut_as_the_source_is(till, monkeypatch, name, shape, text):
+    monkeypatch.setattr(Step, "sources", None)
+    till.write(f"notes/{name}", text)
+    till.memory.sources.add("notes", shape=shape)
+    (entry,) = (hit.id for hit in till.recall("floats drift").results if hit.source_file == f"notes/{name}")
+    till.memory.prove(entry, PASS, scope=[TOTAL])
+    till.commit()
+    till.replace(f"notes/{name}", "drift", "wander")
+    (difference,) = till.memory.show(entry, diff=True).differences
+    assert "-Floats drift." in difference.diff
+    assert entry in [hit.id for hit in till.memory.review().results]
