@@ -113,7 +113,8 @@ def show(
     "Add a decision, lesson or pattern to the project's shared memory. Record what a later session could not "
     "work out from the code, and why it holds. Nothing is edited: to correct an entry, supersede it. Text that "
     "holds a credential is refused. After a fix with a test, give `check` to prove the lesson in the same call. "
-    "For a past fix give `commit`: the project's only trusted check is then the default.",
+    "For a past fix give `commit`: the project's only trusted check is then the default, and the entry is stored "
+    "only if it is proved.",
     writes=True,
 )
 def remember(

@@ -29,8 +29,8 @@ which a later change could get wrong again.
 3. Call `remember` with the type `lesson` and the fix's `commit`. Make the title a rule that someone who edits this \
 code can follow. In the body give the cause, and what breaks if the rule is ignored. Say only what the diff shows.
 4. `mem` runs the fix's tests today, at the commit, and with the fix undone. If it asks for a trusted check, stop, and \
-tell me what it said. If the proof fails or the grade is not `proved`, `retire` the entry, and give that as the reason.
-5. End with a list of what was proved, and of what was skipped or retired, and why.""",
+tell me what it said. A lesson that is not proved is not stored: go on to the next fix.
+5. End with a list of what was proved, and of what was skipped or not proved, and why.""",
 )
 
 PROMPTS = {prompt.name: prompt for prompt in [_LEARN]}

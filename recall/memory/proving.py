@@ -105,18 +105,37 @@ class Proving(Writing):
         commit: str | None = None,
         undo: bool = True,
     ) -> "tuple[Remembered, Recorded]":
-        """`add_entry`, then `add_receipt`. If the proof fails, the entry is kept, and the error's `details` name it."""
+        """`add_entry`, then `add_receipt`. If the proof fails, the entry is kept, and the error's `details` name it.
+
+        The lesson of a `commit` is proved first, and stored only then. A commit that is learnt already is refused.
+        """
+
+        def store() -> "Remembered":
+            return self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes, about=about)
+
         if commit:
             from recall.code.edits import change_of_commit
+            from recall.memory.values import Recorded
             from recall.proving.trust import only_trusted_check
             from recall.upkeep.learn.learnt import COMMIT_FIELD
+            from recall.upkeep.learn.single import WordedFix
 
             command = arguments.command(command)
             if check is None and not command:
                 check = only_trusted_check(self._project, "The user can add one with: mem init --add-check")
             commit = str(change_of_commit(self._project, arguments.text("commit", commit)).commit)
             fields = [*arguments.pairs("fields", fields), (COMMIT_FIELD, commit)]
-        remembered = self.add_entry(type, title, body=body, fields=fields, supersedes=supersedes, about=about)
+            fix = WordedFix(self._view, commit, arguments.texts("supersedes", supersedes or None))
+            fix.refuse_unstorable(
+                arguments.text("type", type), arguments.text("title", title), arguments.text("body", body), fields
+            )
+            if undo:
+                task = self._task(
+                    f"learn-{commit[:12]}", "local", command, check, scope, guards, since, timeout, commit
+                )
+                remembered, record = fix.prove_and_store(task, self._listener.running, store)
+                return remembered, Recorded.of(record)
+        remembered = store()
         entry_id = remembered.written.id
         try:
             receipt = self.add_receipt(

@@ -54,7 +54,7 @@ def run(
     check: CheckName = None,
     timeout: Timeout = None,
 ) -> Reply:
-    """With a check, it proves the entry too. If that fails, the entry is kept."""
+    """With a check, it proves the entry too. If that fails, the entry is kept, unless it is for a --commit."""
     pairs = [_name_and_value(field) for field in fields]
     body = text_or_input(body, 4 * MAX_ENTRY)
     if not (command or check or scope or guards or since or commit or no_undo or timeout):

@@ -35,7 +35,7 @@ class LearntCommits:
 
     def entry_id(self, commit: str, title: str, guards: Sequence[str]) -> str | None:
         """The entry that has this commit, or a commit of the branch that it merged."""
-        if found := next(self._entry_ids(commit), None):
+        if found := next(self.entry_ids(commit), None):
             return found
         # A rebase or a cherry-pick gives the same fix another hash.
         for entry in (entry for entry in self._with_field.values() if undated(entry.title) == title):
@@ -44,11 +44,11 @@ class LearntCommits:
         if not self._names and not self._ledger.local.ids():
             return None
         merged = (git(self._view.project.root, "rev-list", f"{commit}^1..{commit}") or "").split()
-        return next((found for part in merged for found in self._entry_ids(part)), None)
+        return next((found for part in merged for found in self.entry_ids(part)), None)
 
     def names(self, commit: str) -> bool:
         """Whether an entry or a receipt has this very commit. Unlike `entry_id`, it does not run git."""
-        return any(self._entry_ids(commit))
+        return any(self.entry_ids(commit))
 
     def unproved(self) -> dict[str, Entry]:
         """Lessons that hold and name their commit, but have no receipt, as when a run was killed between the two."""
@@ -60,7 +60,7 @@ class LearntCommits:
             if not self._ledger.receipts_of(entry) and not self._receipt_ids(commit)
         }
 
-    def _entry_ids(self, commit: str) -> Iterator[str]:
+    def entry_ids(self, commit: str) -> Iterator[str]:
         yield from (entry.id for name, entry in self._names.get(commit[:_SHORTEST], ()) if commit.startswith(name))
         for receipt_id in self._receipt_ids(commit):
             if receipt := self._ledger.local.get(receipt_id):

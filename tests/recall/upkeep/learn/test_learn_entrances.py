@@ -78,3 +78,19 @@ def test_the_prompt_names_tools_that_exist():
     text = found["result"]["messages"][0]["content"]["text"]
     assert all(f"`{tool}`" in text and tool in offered(to_guests=False) for tool in ("learn_candidates", "remember"))
     assert "The prompts are: learn." in missing["error"]["message"]
+
+
+def test_an_agents_lesson_is_stored_only_if_it_is_proved_and_only_once(repo):
+    unprovable, commit = repo.fix("tax", accepted=("right", "wrong")), repo.fix("total")
+    repo.write(".agents/memory/config.toml", f"[checks]\nunit = {json.dumps(UNITTEST)}\n")
+    repo.memory.checks.trust("unit")
+
+    def remember(title, **more):
+        return call(Caller.owner(Project(repo.root)), "remember", {"type": "lesson", "title": title, **more}).text
+
+    assert "Nothing was stored" in remember("Tax is due", commit=unprovable)
+    assert repo.grades() == []
+    assert "[proved]" in remember("Round every total", commit=commit)
+    assert "already, so nothing was stored" in remember("Totals drift", commit=commit)
+    assert repo.grades() == [["proved"]]
+    assert "[proved]" in remember("Totals drift", commit=commit, supersedes=["Round every total"])
