@@ -36,12 +36,19 @@ def signature(status: os.stat_result) -> Signature:
 def signatures_in(folder: str | Path, suffix: str = "") -> dict[str, Signature]:
     """By file name. Asking through the open folder spares the system a walk down each file's path."""
     opened = None if sys.platform == "win32" else os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
+    signatures = {}
     try:
         with os.scandir(folder if opened is None else opened) as listing:
-            return {f.name: signature(f.stat(follow_symlinks=False)) for f in listing if f.name.endswith(suffix)}
+            for file in listing:
+                if file.name.endswith(suffix):
+                    try:
+                        signatures[file.name] = signature(file.stat(follow_symlinks=False))
+                    except FileNotFoundError:  # Deleted since it was listed. The others are still there.
+                        continue
     finally:
         if opened is not None:
             os.close(opened)
+    return signatures
 
 
 def is_settled(signed: Signature) -> bool:

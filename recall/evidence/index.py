@@ -101,7 +101,7 @@ class RecordIndex:
             return
         settled = folder if folder and is_settled(folder) else None
         try:
-            present = {name.removesuffix(".json") for name in os.listdir(self.folder) if name.endswith(".json")}
+            present = self._listed()
         except (FileNotFoundError, NotADirectoryError):
             self._table = Table()
             return
@@ -129,6 +129,7 @@ class RecordIndex:
         }
         for record_id in sorted(new):
             affected |= self._add(record_id)
+        affected |= self._add_replacements(gone | new)
         for receipt_id in (key for section, key in affected if section == Section.STEP):
             table.put(Section.SUMMARY, receipt_id, summary_of(table.rows(Section.STEP, receipt_id)))
         self._confirmed |= new
@@ -158,6 +159,22 @@ class RecordIndex:
         parts.add(part_of(Section.FILE, record_id))
         self._table.add(Section.FILE, record_id, (record_id, (signed, tuple(map(intern, parts)))))
         return {(section, key) for section, key, _ in rows}
+
+    def _add_replacements(self, sought: set[str]) -> set[tuple[str, str]]:
+        """Forgetting writes a new record and then deletes the old one, so a listing from before then finds neither."""
+        affected, tried = set(), set(sought)
+        while not all(self._table.rows(Section.FILE, record_id) for record_id in sought):
+            try:
+                sought = self._listed() - tried - {record_id for record_id, _ in self._table.section(Section.FILE)}
+            except OSError:
+                break
+            tried |= sought
+            for record_id in sorted(sought):
+                affected |= self._add(record_id)
+        return affected
+
+    def _listed(self) -> set[str]:
+        return {name.removesuffix(".json") for name in os.listdir(self.folder) if name.endswith(".json")}
 
     def _is_little(self, record_ids: set[str]) -> bool:
         sizes = (signed[0] for signed in map(self._signature, record_ids) if signed)

@@ -1,11 +1,14 @@
 """Pruning the records that decide nothing."""
 
 import itertools
+import os
 import random
+from contextlib import nullcontext
 
 import pytest
 
 from recall import Memory
+from recall.evidence.rechecks import unpacked
 from recall.evidence.records import Records
 from tests.recall.evidence.story import Story
 
@@ -66,3 +69,45 @@ def test_the_attempt_of_a_damaged_receipt_is_kept(project):
     project.write(story.path(receipt), "")
 
     assert pruning(story) == []
+
+
+def just_after_listing(monkeypatch, name, folder, happen):
+    """Let something happen, once, between `os.listdir` or `os.scandir` of the folder and the look at its files."""
+    real = getattr(os, name)
+
+    def list_first(place):
+        if not os.path.samestat(os.stat(place), folder.stat()):
+            return real(place)
+        monkeypatch.setattr(os, name, real)
+        listing = list(real(place))
+        happen()
+        return nullcontext(listing) if name == "scandir" else listing
+
+    monkeypatch.setattr(os, name, list_first)
+
+
+@pytest.mark.parametrize("lister", ["listdir", "scandir"])
+@pytest.mark.parametrize("is_replaced", [False, True], ids=["pruned", "rewritten as by forget"])
+def test_a_reader_loses_no_verdict_to_a_record_that_goes_while_it_reads(project, monkeypatch, lister, is_replaced):
+    story = Story(project)
+    receipt, other = story.prove(), story.prove()
+    story.set_code("1", "0")
+    overtaken = story.recheck([receipt], "renewal")
+    story.set_code("2", "0")
+    latest = story.recheck([receipt, other], "renewal")
+    records = Records(story.project)
+
+    def delete():
+        if is_replaced:
+            records.rewrite_recheck(latest, list(unpacked(latest))[:1])
+        (project.root / story.path(latest if is_replaced else overtaken)).unlink()
+        deleted.append(True)
+
+    deleted = []
+    just_after_listing(monkeypatch, lister, records.folder, delete)
+    ledger = story.ledger()
+    if lister == "scandir":
+        ledger.local.index.confirm_all()
+
+    assert deleted
+    assert (ledger.verdict(ledger.receipt(receipt["id"])).reason, ledger.warnings) == (None, [])
