@@ -68,7 +68,7 @@ class _TermsByWord(dict[str, str]):
 
     def __missing__(self, word: str) -> str:
         with _stemmer_lock:
-            terms = " ".join(term[:MAX_TERM_LENGTH] for term in _analyse_word(word))
+            terms = _terms_of(word)
         if len(self) > _MAX_REMEMBERED_WORDS:
             self.clear()
         if len(word) <= MAX_TERM_LENGTH:
@@ -97,6 +97,13 @@ def word_spans(text: str) -> Iterator[tuple[int, int]]:
     if not text.isascii():
         word = rf"{character}|\w(?:(?:(?!{character})\S)*(?!{character})[\w+#])?"
     return (match.span() for match in re.finditer(word, text))
+
+
+def _terms_of(word: str) -> str:
+    plain = word.rstrip(".,")
+    if plain.isascii() and plain.isalpha() and plain.islower() and len(plain) <= MAX_TERM_LENGTH:  # Most words.
+        return "" if plain in STOP_WORDS else _stemmer.stemWord(_BASE_FORMS.get(plain, plain))
+    return " ".join([term[:MAX_TERM_LENGTH] for term in _analyse_word(word)])
 
 
 def _analyse_word(word: str) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The entry: one thing remembered, whatever file it came from."""
 
 import re
-from collections import Counter
 from enum import StrEnum
 from hashlib import sha256
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from indexer.base.text import clip
 
 ID_LENGTH = 12
 _ID = re.compile(r"[0-9a-f]{12}")
-_SUPERSEDES_FIELD = re.compile(r"(?im)^[^\w\n]*+supersedes\W++([0-9a-f]{12})\b")
+_SUPERSEDES_FIELD = r"(?im)^[^\w\n]*+supersedes\W++([0-9a-f]{12})\b"
 
 
 class Ending(StrEnum):
@@ -96,45 +95,48 @@ def markdown_entries(
         text = re.sub(r"(?m) <!-- mem:of [0-9a-f]{6} -->[ \t]*$", "", text)
     from indexer.secrets import find_secret, mask
 
-    shown = mask if find_secret(text) else str
-    applies_to = shown(frontmatter_globs(text))
+    has_secret = find_secret(text) is not None
+    applies_to = mask(frontmatter_globs(text)) if has_secret else frontmatter_globs(text)
     entries: dict[str, Entry] = {}
-    title_counts: Counter[str] = Counter()
+    title_counts: dict[str, int] = {}
     pieces = cut(text, name=file.rpartition("/")[2], h3_entries=h3_entries, shape=shape)
     # The frontmatter of a log says nothing of any one entry in it.
     front = split_frontmatter(text)[0] if len(pieces) == 1 else {}
     for piece in pieces:
-        entry_id, *links = piece.marker.split() if piece.marker else [""]
+        line, end_line, title, whole, body, context, date, status, kind, marker, keywords = piece
+        entry_id, supersedes, retires = _marked(marker) if marker else ("", _declared_predecessors(body), False)
         original = entries.get(entry_id)
-        if original or not _ID.fullmatch(entry_id):
-            title_counts[piece.title] += 1
-            entry_id = short_id(file, piece.title, str(title_counts[piece.title]))
-        supersedes = [link.partition(":")[2] for link in links if link.startswith(("supersedes:", "retires:"))]
-        if not piece.marker and "upersedes" in piece.body:
-            supersedes = _SUPERSEDES_FIELD.findall(piece.body)
+        if original or not marker or not _ID.fullmatch(entry_id):
+            count = title_counts[title] = title_counts.get(title, 0) + 1
+            entry_id = short_id(file, title, str(count))
         # We wrote the marked entries of a memory file, so a title such as `(async) ...` is no type.
-        entry_type = default_type if piece.marker and h3_entries else piece.type or default_type
-        status, ending = own_status(piece.title, piece.body, piece.status or "", front)
-        touching = (c.start for c in conflicts if piece.line < c.stop and c.start <= piece.end_line + 2)
+        kind = default_type if marker and h3_entries else kind or default_type
+        status, ending = own_status(title, body, status or "", front)
+        text_hash, body_hash = content_hash(whole), content_hash(body)[:16] if body else ""
+        if has_secret:
+            title = _masked_title(title, whole)
+            whole, kind, context, status, keywords = map(mask, (whole, kind, context, status, keywords))
         entry = Entry(
             entry_id,
             file,
-            piece.line,
-            piece.end_line,
-            _masked_title(piece.title, piece.text) if shown is mask else piece.title,
-            shown(piece.text),
-            shown(entry_type).lower(),
-            content_hash(piece.text),
-            content_hash(piece.body)[:16] if piece.body else "",
-            shown(piece.context),
-            piece.date or "",
-            shown(status),
-            tuple(supersedes),
-            applies_to=applies_to,
-            retires=any(link.startswith("retires:") for link in links),
-            ending=ending.value if ending else "",
-            conflict=next(touching, 0),
-            keywords=shown(piece.keywords),
+            line,
+            end_line,
+            title,
+            whole,
+            kind.lower(),
+            text_hash,
+            body_hash,
+            context,
+            date or "",
+            status,
+            supersedes,
+            0.0,
+            "",
+            applies_to,
+            retires,
+            ending.value if ending else "",
+            _touching(conflicts, line, end_line) if conflicts else 0,
+            keywords,
         )
         if original and (warning := difference(original, entry)):
             warnings.append(warning)
@@ -144,6 +146,23 @@ def markdown_entries(
         else:
             entries[entry.id] = entry
     return list(entries.values())
+
+
+def _marked(marker: str) -> tuple[str, tuple[str, ...], bool]:
+    """The id in a marker, the entries that it ends, and whether it retires them."""
+    entry_id, *links = marker.split()
+    if not links:
+        return entry_id, (), False
+    ended = tuple(link.partition(":")[2] for link in links if link.startswith(("supersedes:", "retires:")))
+    return entry_id, ended, any(link.startswith("retires:") for link in links)
+
+
+def _declared_predecessors(body: str) -> tuple[str, ...]:
+    return tuple(re.findall(_SUPERSEDES_FIELD, body)) if "upersedes" in body else ()
+
+
+def _touching(conflicts: list[range], line: int, end_line: int) -> int:
+    return next((lines.start for lines in conflicts if line < lines.stop and lines.start <= end_line + 2), 0)
 
 
 def _masked_title(title: str, text: str) -> str:

@@ -12,7 +12,7 @@ PATH, SYMBOL, GLOB = "p:", "s:", "g:"
 _ABOUT = r"(?im)^[ \t>]*+(?:[-*+] ++)?(?:\*\*)?about(?:\*\*)?:(?:\*\*)?[ \t]*+(.+)"
 _LISTED = r"(?:\{[^{}]*+\}|[^,])++"  # A comma between braces belongs to its glob.
 _PATH = r"(?a)([\w.@+-]++(?:[/\\][\w.@+-]++)*+)((?:::[\w$]++(?:\.[\w$]++)*+)*+)"
-_SEPARATOR = re.compile(r"[./\\]\S")  # Most text has none, and this search is far quicker than the next.
+_INNER_DOT = re.compile(r"\.[^\s.]")  # Most text has none, and this search is far quicker than the next.
 _WITH_SEPARATOR = r"(?<!\S)[^\s./\\]*+[./\\]\S++"
 _FILE_NAME = r"(?a)(?:\w\w\.[A-Za-z]|\w\.[A-Za-z]\w)\w{0,9}$"
 _CODE = r"`([^`\n]{2,200}+)`"
@@ -49,7 +49,7 @@ def mentions(entry: Entry) -> Mentions:
 def declared_targets(entry: Entry) -> list[str]:
     """What the `About` field and the frontmatter list, as it was written."""
     lists = [entry.applies_to] if entry.applies_to else []
-    if "bout:" in entry.text or "bout**:" in entry.text:
+    if _may_declare(entry.text):
         lists += re.findall(_ABOUT, entry.text)
     items = (item.strip("\"'`").replace("\\", "/") for listed in lists for item in split_list(listed))
     return list(dict.fromkeys(filter(None, (item.removeprefix("./").strip("/") for item in items))))
@@ -65,7 +65,9 @@ def is_glob(target: str) -> bool:
 
 def named_targets(text: str) -> list[str]:
     """The words that look like paths, each with its `::Symbol` if it has one."""
-    likely = [word.partition("://")[0] for word in re.findall(_WITH_SEPARATOR, text)] if _SEPARATOR.search(text) else []
+    if not _may_name_a_path(text):
+        return []
+    likely = [word.partition("://")[0] for word in re.findall(_WITH_SEPARATOR, text)]
     targets = []
     for word, symbol in re.findall(_PATH, " ".join(likely)):
         path = word.replace("\\", "/").rstrip(".")
@@ -74,7 +76,18 @@ def named_targets(text: str) -> list[str]:
     return list(dict.fromkeys(targets))
 
 
+def _may_name_a_path(text: str) -> bool:
+    return "/" in text or "\\" in text or _INNER_DOT.search(text) is not None
+
+
+def _may_declare(text: str) -> bool:
+    return "bout:" in text or "bout**:" in text
+
+
 def mention_keys(entry: Entry) -> list[str]:
+    text = entry.text
+    if not (entry.applies_to or "`" in text or _may_name_a_path(text) or _may_declare(text)):
+        return []
     found = mentions(entry)
     keys = [GLOB + glob for glob in found.globs] + [SYMBOL + last_word(symbol) for symbol in found.symbols]
     for target in found.declared + found.paths:

@@ -22,10 +22,12 @@ class Analysed(NamedTuple):
 def analyse_entry(entry: Entry) -> Analysed:
     if entry.retires:  # Its reason is shown with the entry that it retires.
         return Analysed(entry, "", ("",), 0)
-    passages = [analyse(passage) for passage in split_passages(entry.text)]
+    passages = list(map(analyse, split_passages(entry.text)))
     if labels := _labels(entry):
         passages[0] = f"{analyse(labels)} {passages[0]}".strip()
-    length = sum(passage.count(" ") + 1 for passage in passages if passage)
+    length = 0
+    for passage in filter(None, passages):
+        length += passage.count(" ") + 1
     return Analysed(entry, analyse(entry.title), tuple(passages), length)
 
 

@@ -1,7 +1,6 @@
 """The one place that recognises credentials, to refuse them or to mask them."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -69,6 +68,8 @@ _RULES = (
         may_be_a_name=True,
     ),
 )
+_HINTS = {hint for rule in _RULES for hint in rule.hints}
+_HINTS_WITHOUT_UNDERSCORE = {hint for hint in _HINTS if "_" not in hint}
 
 
 def find_secret(text: str) -> str | None:
@@ -88,14 +89,19 @@ def refuse_secrets(*texts: str) -> None:
 
 
 def mask(text: str) -> str:
+    if not text:
+        return text
     for rule in _likely_rules(text):
         text = re.sub(rule.pattern, partial(_masked, rule), text)
     return text
 
 
-def _likely_rules(text: str) -> Iterator[_Rule]:
+def _likely_rules(text: str) -> list[_Rule]:
     lowered = text.lower()
-    return (rule for rule in _RULES if any(hint in lowered for hint in rule.hints))
+    # Each hint costs a pass over the text, and a search for one character is next to free.
+    hints = _HINTS if "_" in lowered else _HINTS_WITHOUT_UNDERSCORE
+    present = set(filter(lowered.__contains__, hints))
+    return [rule for rule in _RULES if not present.isdisjoint(rule.hints)] if present else []
 
 
 def _is_secret(rule: _Rule, match: re.Match[str]) -> bool:

@@ -36,17 +36,25 @@ def fingerprint(entry: Entry) -> int:
 def to_document(item: Analysed, entry_fingerprint: int) -> Document:
     entry = item.entry
     document = Document()
-    document.add_text("terms", item.terms())
-    for key in KEYS:
-        for value in key_values(entry, key):
-            document.add_text(key, value[:MAX_KEY_LENGTH])
+    add_text = document.add_text
+    add_text("terms", item.terms())
+    # Spelled out, since a loop over `KEYS` takes twice as long.
+    add_text("id", entry.id[:MAX_KEY_LENGTH])
+    add_text("file", entry.file[:MAX_KEY_LENGTH])
+    add_text("title", entry.title[:MAX_KEY_LENGTH])
+    add_text("type", entry.type[:MAX_KEY_LENGTH])
+    add_text("body_hash", entry.body_hash)
+    for value in key_values(entry, "supersedes") if entry.supersedes else ():
+        add_text("supersedes", value[:MAX_KEY_LENGTH])
+    for value in key_values(entry, "mention"):
+        add_text("mention", value[:MAX_KEY_LENGTH])
     document.add_integer("fingerprint", entry_fingerprint)
     document.add_integer("line", entry.line)
     document.add_integer("length", item.length)
     if entry.time:
         document.add_integer("time", int(entry.time))
         document.add_boolean("fades", True)
-    document.add_bytes("stored", marshal.dumps((tuple(entry), *item[1:])))
+    document.add_bytes("stored", marshal.dumps((tuple(entry), item.title, item.passages, item.length)))
     return document
 
 

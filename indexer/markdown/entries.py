@@ -107,7 +107,8 @@ def _row_entry(line: int, values: list[str], header: list[str], place: Place) ->
 def date_and_status(page: Page, start: int, stop: int, text: str) -> tuple[str | None, str | None]:
     """Read the first date and status given as a field or as a section of their own."""
     date = status = None
-    if not _ANY_LABEL.search(text.lower()):
+    has_form = ":" in text or "：" in text or min(page.kinds[start:stop], default=BLANK) <= H6
+    if not has_form or not _ANY_LABEL.search(text.lower()):
         return date, status
     heading = ""
     for line, kind in zip(page.lines[start:stop], page.kinds[start:stop], strict=True):

@@ -42,11 +42,14 @@ _TITLE_TAG = re.compile(
     r"(?:\[?[A-Z]{0,5}[\d\W]*?)[\[(【]([^\[\]()【】]{2,70})[\])】](?!\()|.*[\[(【]([^\[\]()【】]{2,70})[\])】]\W*$"
 )
 _SHOUTED = re.compile(r"[\d\W]*+([A-Z]{5,12})\** ?[:—–]")
+_TITLE_SIGN = re.compile(r"[\[(【]|[A-Z]{5}")
 _SIGNS = (*STATUS_LABELS, "eded", "replaced", "obsoleted", " par", " por", "durch", " door", "sostitu")
 
 
 def own_status(title: str, body: str, found: str, front: Mapping[str, str]) -> tuple[str, Ending | None]:
     """The status to show, and the ending that it means. `found` is the first status that cutting came upon."""
+    if not (found or front or _TITLE_SIGN.search(title) or _may_state(body)):
+        return "", None
     is_tag = bool(found) and found in title and found not in body and found not in front.values()
     stated = [*_in_frontmatter(front), *_in_title(title), *_in_body(body)]
     if found and (not is_tag or ending_of(found) is Ending.SUPERSEDED):
@@ -83,10 +86,16 @@ def _in_title(title: str) -> Iterator[str]:
             yield words
 
 
+def _may_state(body: str) -> bool:
+    """Most bodies are ruled out here: a status takes a field, a row, a heading or a notice, and one of its words."""
+    lowered = body.lower()
+    has_form = ":" in body or "：" in body or "|" in body or "#" in body or "\n--" in body or "\n==" in body
+    return (has_form or "eded" in lowered) and any(map(lowered.__contains__, _SIGNS))
+
+
 def _in_body(body: str) -> Iterator[str]:
     """Its first status, as a field, a table's row or a section, and whatever names a successor."""
-    lowered = body.lower()
-    if not any(sign in lowered for sign in _SIGNS):
+    if not _may_state(body):
         return
     lines = body.split("\n")
     section, has_status, is_opening = "", False, True
