@@ -11,10 +11,11 @@ from indexer.base.storage import Signature, load_cached, save_cached, signature
 from indexer.sources import SourceFile
 
 # Raise the number whenever cutting, masking, analysis or the schema changes. Old indexes are then rebuilt.
-INDEX_VERSION = (13, Stemmer.version())
+INDEX_VERSION = (14, Stemmer.version())
 
-# The file's signature (None if it must be read again), the hash of its text and setting, its warnings, its setting.
-FileState = tuple[Signature | None, str, tuple[str, ...], str]
+# The file's signature (None if it must be read again), the hash of its text and setting, its warnings, its setting,
+# the length of its text, and the gaps that `indexer.appends` found in it.
+FileState = tuple[Signature | None, str, tuple[str, ...], str, int, tuple[tuple[int, int], ...]]
 
 
 class Manifest(NamedTuple):

@@ -118,6 +118,14 @@ def span_ends(lines: list[str], kinds: list[int], indexes: Sequence[int]) -> dic
     return ends
 
 
+def is_self_contained(lines: list[str]) -> bool:
+    """Could none of these lines open or close a fence or a comment in the text around them?"""
+    kinds = [classify(line) for line in lines]
+    sealed = _mask_sealed_sections(lines, kinds)
+    outside = (index for index in range(len(lines)) if index not in sealed)
+    return not any(kinds[i] == FENCE or "<!--" in lines[i] or "-->" in lines[i] for i in outside)
+
+
 def _mask_spans(lines: list[str], kinds: list[int]) -> None:
     """Turn fences and comments into CODE and COMMENT lines."""
     sealed = _mask_sealed_sections(lines, kinds)

@@ -1,5 +1,7 @@
 """Cut a file as one document or as a log."""
 
+from typing import NamedTuple
+
 from . import entries, signals
 from .blocks import H3, scan
 from .content import Content
@@ -16,17 +18,30 @@ from .shape import guess_shape
 GRAINS = ("document", "log", "sections", "openings", "blocks")
 
 
+class Lifted(NamedTuple):
+    front: dict[str, str]
+    front_size: int
+    marked: list[Cut]
+    rest: Content
+
+
+def lift(text: str) -> Lifted:
+    """Take the frontmatter and the marked entries out of a text."""
+    front, front_size = split_frontmatter(text)
+    front = {key.lower(): value for key, value in front.items() if value and not value.startswith("{{")}
+    lines = [""] * front_size + text.split("\n")[front_size:]
+    marked, page = lift_marked(Page(lines, scan(lines, front_size), list(range(1, len(lines) + 1))))
+    return Lifted(front, front_size, marked, Content(page))
+
+
 def cut(text: str, *, name: str = "", h3_entries: bool = False, shape: str | None = None) -> list[Cut]:
     """Cut decoded Markdown with LF line ends into entries, in file order.
 
     `name` is the file's name. With `h3_entries`, each `###` heading is known to open an entry.
     `shape` is one of `GRAINS`. Without it, the file's own signs tell a document from a log.
     """
-    front, front_size = split_frontmatter(text)
-    front = {key.lower(): value for key, value in front.items() if value and not value.startswith("{{")}
-    lines = [""] * front_size + text.split("\n")[front_size:]
-    marked, page = lift_marked(Page(lines, scan(lines, front_size), list(range(1, len(lines) + 1))))
-    content = Content(page)
+    front, front_size, marked, content = lift(text)
+    page = content.page
     place = Place("", file_date(front, name) or find_date(content.title))
     match shape or guess_shape(content, front, name, h3_entries=h3_entries):
         case "unused":
