@@ -24,6 +24,23 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
+    text, encoding = _as_utf8(data) or _as_detected(data)
+    if "\r" not in text:
+        return Decoded(text, encoding, "\n")
+    pairs = text.count("\r\n")
+    counts = {"\r\n": pairs, "\n": text.count("\n") - pairs, "\r": text.count("\r") - pairs}
+    return Decoded(unify_newlines(text), encoding, max(counts, key=counts.__getitem__))
+
+
+def _as_utf8(data: bytes) -> tuple[str, str] | None:
+    """Nearly every file is plain UTF-8, and the library takes as long to import as Python to start."""
+    try:
+        return None if b"\0" in data else (data.removeprefix(codecs.BOM_UTF8).decode(), "utf-8")
+    except UnicodeDecodeError:
+        return None
+
+
+def _as_detected(data: bytes) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     # With no sample to weigh, the library takes a byte order mark's word, or else the first encoding that fits
@@ -39,11 +56,7 @@ def decode(data: bytes) -> Decoded:
     if encoding in _ONE_BYTE and not data.decode(errors="ignore").isascii():
         # Mostly UTF-8, with a pasted byte or two. Ids rest on the titles, so the rest must read as it always has.
         encoding, text = "utf-8", data.decode("utf-8-sig", errors="mem-windows-1252")
-    if "\r" not in text:
-        return Decoded(text, encoding, "\n")
-    pairs = text.count("\r\n")
-    counts = {"\r\n": pairs, "\n": text.count("\n") - pairs, "\r": text.count("\r") - pairs}
-    return Decoded(unify_newlines(text), encoding, max(counts, key=counts.__getitem__))
+    return text, encoding
 
 
 def unify_newlines(text: str) -> str:

@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING
 
 import tantivy
 
 from indexer.base.errors import MemError
 from indexer.base.storage import is_settled
 from indexer.corpus import Progress
-from indexer.entries import Entry, digest
+from indexer.entries import Entry
 from indexer.lexical.documents import fingerprint, to_document
 from indexer.lexical.manifest import FileState, Manifest, list_parts
 from indexer.lexical.snapshot import Snapshot
 from indexer.passages import Analysed, analyse_entry, analysed_parts
 from indexer.sources import SourceFile, skipped
+
+if TYPE_CHECKING:
+    from indexer.appends import Gaps
 
 _WRITER_BYTES = 96_000_000
 _LARGE_TEXT = 200_000  # In characters. A smaller file is cut whole in about the time that the imports take.
@@ -59,10 +64,8 @@ class Update:
         warnings: list[str] = []
         try:
             text = file.text()
-            text_hash = _hash(file, text)
-            if known and (added := [] if known[1] == text_hash else self._appended(file, text, known)) is not None:
-                for entry in added:
-                    self._add(analyse_entry(entry), fingerprint(entry))
+            start_hash, text_hash = _hashes(file, text, known[4] if known else 0)
+            if known and known[1] == start_hash and self._add_appended(file, text, known[4], known[5]):
                 return signed, text_hash, known[2], file.setting, len(text), known[5]
             entries = file.reader(file.label, text, warnings)
         except (OSError, MemError) as error:
@@ -72,16 +75,20 @@ class Update:
         self._replace(file.label, entries, report)
         return signed, text_hash, tuple(warnings), file.setting, len(text), _gaps(text, entries)
 
-    def _appended(self, file: SourceFile, text: str, known: FileState) -> list[Entry] | None:
-        """The new entries, if the text only grew and they can be found without a full cut."""
-        _, known_hash, _, _, length, gaps = known
-        if not gaps or len(text) <= length or _hash(file, text[:length]) != known_hash:
-            return None
+    def _add_appended(self, file: SourceFile, text: str, length: int, gaps: "Gaps") -> bool:
+        """Add the entries beyond the text's first `length` characters, unless it takes a full cut to find them."""
+        if len(text) == length:
+            return True
+        if not gaps:
+            return False
         from indexer.appends import appended_entries
 
         added = appended_entries(lambda sketch: file.reader(file.label, sketch, []), text, length, gaps)
-        namesakes = self._before.find("id", [entry.id for entry in added or ()])
-        return None if any(entry.file == file.label for entry in namesakes) else added
+        if added is None or any(e.file == file.label for e in self._before.find("id", [entry.id for entry in added])):
+            return False
+        for entry in added:
+            self._add(analyse_entry(entry), fingerprint(entry))
+        return True
 
     def _replace(self, label: str, entries: list[Entry], report: Callable[[float], None] | None = None) -> None:
         outdated = self._before.lengths_by_fingerprint(label) if label in self._files else {}
@@ -108,11 +115,15 @@ class Update:
         return self._index.writer(_WRITER_BYTES, num_threads=1)
 
 
-def _hash(file: SourceFile, text: str) -> str:
-    return digest(text)[:32] + file.setting
+def _hashes(file: SourceFile, text: str, length: int) -> tuple[str, str]:
+    """Of the text's first `length` characters and of all of it, in one pass."""
+    hasher = sha256(text[:length].encode(errors="surrogatepass"))
+    of_start = hasher.hexdigest()
+    hasher.update(text[length:].encode(errors="surrogatepass"))
+    return of_start[:32] + file.setting, hasher.hexdigest()[:32] + file.setting
 
 
-def _gaps(text: str, entries: list[Entry]) -> tuple[tuple[int, int], ...]:
+def _gaps(text: str, entries: list[Entry]) -> "Gaps":
     if len(text) < _LARGE_TEXT:
         return ()
     from indexer.appends import find_gaps

@@ -28,6 +28,7 @@ _YEAR_FIRST = re.compile(
     r"|(?:-(?=\d\d)|[年년] ?)(\d\d?)[月월]?(?!-\d))(?!\d)"
 )
 _YEAR_LAST = re.compile(rf"(?<![\w./-])(\d\d?)[-/.](\d\d?)[-/.]{_YEAR}(?!\d)")
+_LONGEST_WORDING = 30  # The most characters that `_WORDED` takes before the year.
 _WORDED = re.compile(
     r"\b(?:(\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:of |de )?)?([^\W\d]{3,10}+)\.?"
     rf"(?: (\d\d?)(?:st|nd|rd|th)?)?,?[ -](?:de )?{_YEAR}(?!\d)"
@@ -58,11 +59,13 @@ def leading_date(text: str) -> str | None:
 def _locate(text: str) -> tuple[str, re.Match[str]] | None:
     if (match := _ISO.match(text)) and (date := _iso(match[1], int(match[2]), match[3])):
         return date, match
-    if not _ANY_YEAR.search(text):
+    if not (year := _ANY_YEAR.search(text)):
         return None
-    if (match := _YEAR_FIRST.search(text)) and (date := _iso(match[1], int(match[2] or match[4]), match[3])):
+    if (match := _YEAR_FIRST.search(text, year.start())) and (
+        date := _iso(match[1], int(match[2] or match[4]), match[3])
+    ):
         return date, match
-    for match in _WORDED.finditer(text):
+    for match in _WORDED.finditer(text, max(year.start() - _LONGEST_WORDING, 0)):
         if date := _iso(match[4], _MONTHS.get(match[2].lower(), 0), match[3] or match[1]):
             return date, match
     if match := _YEAR_LAST.search(text):

@@ -8,6 +8,7 @@ from indexer.entries import Ending
 from .blocks import BLANK, CODE, COMMENT, H6, ROW, UNDERLINE, heading_text, scan
 from .fields import DATE_LABELS, STATUS_LABELS, fields
 
+# These are compiled on first use, since most entries have no status.
 _REPLACED_BY = (
     r"(?:super[sc]eded|replaced|obsoleted)[ _-]?by|remplacée?s? par|(?:reemplazad|sustituid|substitu[ií]d)[oa] por"
     r"|(?:ersetzt|abgelöst) durch|vervangen door|sostituit[oa] da"
@@ -26,22 +27,22 @@ _RETIRED = (
     r"|отклон[её]н[ао]?|отмен[её]н[ао]?|устарел[ао]?|устаревш\w+)(?![^\W_])"
     r"|已?被?(?:拒绝|拒絕|否决|否決|弃用|棄用|废弃|廢棄|废止|过时|過時)|却下|廃止|非推奨|棄却|거부|거절|기각|폐기"
 )
-_IN_PART = re.compile(r"(?i)\bin part\b|\bpart(?:ial)?ly\b|partiellement|parcialmente|teilweise|частично|部分|一部")
+_IN_PART = r"(?i)\bin part\b|\bpart(?:ial)?ly\b|partiellement|parcialmente|teilweise|частично|部分|一部"
 _ENDINGS = {
-    Ending.SUPERSEDED: re.compile(rf"(?i)[\W_]*+(?:{_SUPERSEDED})"),
-    Ending.RETIRED: re.compile(rf"(?i)[\W_]*+(?:{_RETIRED})"),
+    Ending.SUPERSEDED: rf"(?i)[\W_]*+(?:{_SUPERSEDED})",
+    Ending.RETIRED: rf"(?i)[\W_]*+(?:{_RETIRED})",
 }
-_SUCCESSOR_LABEL = re.compile(rf"(?i){_REPLACED_BY}")
-_NOTICE = re.compile(r"(?i)[\W_]*+super[sc]eded by\W++(?:adr|rfc|\d)")
-_NOTHING = re.compile(r"(?i)[\W_]*+(?:(?:none|null|nil|n/?a|no|false|nothing|not|tbd|aucune?|ninguno)\b.*)?$")
-_PLACEHOLDER = re.compile(r"(?i)\{.*\}|<[^>/]*>$|\bx{3,}\b|\bn{3,}\b")
-_STRUCK = re.compile(r"~~.*?~~|<(s|del|strike)>.*?</\1>")
-_LATER_STEP = re.compile(r"→|->|=>|[,;.] (?:now |then |later )?(?=(?i:super[sc]eded by))|\((?=(?i:super[sc]eded by))")
+_SUCCESSOR_LABEL = rf"(?i){_REPLACED_BY}"
+_NOTICE = r"(?i)[\W_]*+super[sc]eded by\W++(?:adr|rfc|\d)"
+_NOTHING = r"(?i)[\W_]*+(?:(?:none|null|nil|n/?a|no|false|nothing|not|tbd|aucune?|ninguno)\b.*)?$"
+_PLACEHOLDER = r"(?i)\{.*\}|<[^>/]*>$|\bx{3,}\b|\bn{3,}\b"
+_STRUCK = r"~~.*?~~|<(s|del|strike)>.*?</\1>"
+_LATER_STEP = r"→|->|=>|[,;.] (?:now |then |later )?(?=(?i:super[sc]eded by))|\((?=(?i:super[sc]eded by))"
 # A tag opens or ends the title. In "Replace the (deprecated) linker" the word is about something else.
-_TITLE_TAG = re.compile(
+_TITLE_TAG = (
     r"(?:\[?[A-Z]{0,5}[\d\W]*?)[\[(【]([^\[\]()【】]{2,70})[\])】](?!\()|.*[\[(【]([^\[\]()【】]{2,70})[\])】]\W*$"
 )
-_SHOUTED = re.compile(r"[\d\W]*+([A-Z]{5,12})\** ?[:—–]")
+_SHOUTED = r"[\d\W]*+([A-Z]{5,12})\** ?[:—–]"
 _TITLE_SIGN = re.compile(r"[\[(【]|[A-Z]{5}")
 _SIGNS = (*STATUS_LABELS, "eded", "replaced", "obsoleted", " par", " por", "durch", " door", "sostitu")
 
@@ -57,15 +58,15 @@ def own_status(title: str, body: str, found: str, front: Mapping[str, str]) -> t
     for ending in Ending:
         for status in stated:
             if ending_of(status) is ending:
-                return " ".join(_STRUCK.sub("", status).replace("**", "").split()), ending
+                return " ".join(re.sub(_STRUCK, "", status).replace("**", "").split()), ending
     return found, None
 
 
 def ending_of(status: str) -> Ending | None:
-    latest = _LATER_STEP.split(_STRUCK.sub("", status[:300]))[-1]
-    if _IN_PART.search(latest[:40]):
+    latest = re.split(_LATER_STEP, re.sub(_STRUCK, "", status[:300]))[-1]
+    if re.search(_IN_PART, latest[:40]):
         return None
-    return next((ending for ending, words in _ENDINGS.items() if words.match(latest)), None)
+    return next((ending for ending, words in _ENDINGS.items() if re.match(words, latest)), None)
 
 
 def _in_frontmatter(front: Mapping[str, str]) -> Iterator[str]:
@@ -80,9 +81,9 @@ def _in_frontmatter(front: Mapping[str, str]) -> Iterator[str]:
 
 
 def _in_title(title: str) -> Iterator[str]:
-    if tag := _TITLE_TAG.match(title[:300]) or _SHOUTED.match(title):
+    if tag := re.match(_TITLE_TAG, title[:300]) or re.match(_SHOUTED, title):
         words = tag[tag.lastindex or 0]
-        if " " not in words or _SUCCESSOR_LABEL.match(words):  # "(stale reads)" is a subject.
+        if " " not in words or re.match(_SUCCESSOR_LABEL, words):  # "(stale reads)" is a subject.
             yield words
 
 
@@ -109,14 +110,16 @@ def _in_body(body: str) -> Iterator[str]:
                 section = ""
         elif section in STATUS_LABELS:
             # Below the status itself, a sentence such as "Rejected options are listed below" is only prose.
-            if not has_status or (_SUCCESSOR_LABEL.search(line) and not _NOTHING.match(line.rpartition(":")[2])):
+            if not has_status or (
+                re.search(_SUCCESSOR_LABEL, line) and not re.match(_NOTHING, line.rpartition(":")[2])
+            ):
                 yield re.sub(r"^\W*\d{4}-\d\d-\d\d", "", line) if "[ ]" not in line else ""
             elif len(line.split()) <= 3 and ":" not in line and not line.startswith(("- ", "* ", "|")):
                 yield line
             has_status = True
-        elif _SUCCESSOR_LABEL.fullmatch(section):
+        elif re.fullmatch(_SUCCESSOR_LABEL, section):
             yield from _successor(section, line)
-        elif is_opening and _NOTICE.match(line) and not _PLACEHOLDER.search(line):
+        elif is_opening and re.match(_NOTICE, line) and not re.search(_PLACEHOLDER, line):
             yield line
         for label, value in _cells(lines, index) if kind == ROW else fields(line.replace(" :", ":")):
             if label in STATUS_LABELS and not has_status:
@@ -141,7 +144,7 @@ def _cells(lines: list[str], index: int) -> list[tuple[str, str]]:
 
 
 def _successor(label: str, value: str) -> Iterator[str]:
-    if _SUCCESSOR_LABEL.fullmatch(label) and not _NOTHING.match(value) and not _PLACEHOLDER.search(value):
+    if re.fullmatch(_SUCCESSOR_LABEL, label) and not re.match(_NOTHING, value) and not re.search(_PLACEHOLDER, value):
         yield f"Superseded by {value}"
 
 
