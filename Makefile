@@ -22,7 +22,9 @@ test-transformers: $(VENV)/transformers/ready
 lint: $(VENV)/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --platform linux
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports --no-cache
 
 # Writes docs/commands.md and recall/mcp/listing.json, and adds what is new to the snapshot of the public surface.

@@ -98,4 +98,4 @@ def _is_gone(card: Card) -> bool:
 
 
 def _day(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(seconds))
+    return time.strftime("%Y-%m-%d", time.gmtime(max(seconds, 0)))  # Windows refuses a time before 1970.

@@ -1,7 +1,6 @@
 """Choosing, fetching and loading a model. Only `fetch_model` may use the network."""
 
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from indexer.base.errors import MemError, describe
 from indexer.base.text import clip, one_line
+from indexer.base.words import quote_word
 
 if TYPE_CHECKING:
     import numpy
@@ -115,7 +115,7 @@ def fetch_model(name: str, cache: Path) -> Embedder:
         check = "that the folder holds a model" if os.path.isabs(name) else "the name and the network"
         raise MemError(
             f"Cannot get the model {name}: {_brief(error)}",
-            f"Check {check}, then run: mem index --vectors --model {shlex.quote(name)}",
+            f"Check {check}, then run: mem index --vectors --model {quote_word(name)}",
         ) from error
 
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from indexer.base.data import parse_object
 from indexer.base.errors import MemError, describe
-from indexer.base.storage import MIB, read_bytes, remove_drafts, write_atomic, write_new
+from indexer.base.storage import MIB, read_bytes, remove_drafts, remove_file, write_atomic, write_new
 from indexer.base.text import well_formed
 from indexer.entries import Entry, digest, short_id
 from indexer.secrets import mask, refuse_secrets
@@ -65,7 +65,7 @@ class Notes:
             write_atomic(self._folder / PAUSE_FILE, b"", private=True)
             return
         try:
-            (self._folder / PAUSE_FILE).unlink(missing_ok=True)
+            remove_file(self._folder / PAUSE_FILE)
         except OSError as error:
             raise MemError(f"Cannot resume in {self._folder}: {describe(error)}", "Check its permissions.") from error
 

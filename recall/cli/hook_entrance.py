@@ -16,15 +16,28 @@ _DEADLINE_SECONDS = 3
 def run_hook(words: list[str]) -> int:
     atexit.register(os._exit, 0)  # The client waits while Python takes its modules apart, and nothing needs that.
     if_late: list[Callable[[], None]] = []
-    if hasattr(signal, "alarm"):
-        signal.signal(signal.SIGALRM, lambda *_: _give_up(if_late))
-        signal.alarm(_DEADLINE_SECONDS)
+    _at_the_deadline(lambda: _give_up(if_late))
     try:
         _answer(words, if_late)
     except BaseException as error:  # A panic in tantivy is no Exception.
         if sys.stderr:
             print(f"mem hook: {error!a}", file=sys.stderr)
     return 0
+
+
+def _at_the_deadline(action: Callable[[], None]) -> None:
+    if sys.platform == "win32":  # It has no alarm.
+        import time
+        from _thread import start_new_thread
+
+        def wait() -> None:
+            time.sleep(_DEADLINE_SECONDS)
+            action()
+
+        start_new_thread(wait, ())
+    else:
+        signal.signal(signal.SIGALRM, lambda *_: action())
+        signal.alarm(_DEADLINE_SECONDS)
 
 
 def _give_up(last_steps: list[Callable[[], None]]) -> None:

@@ -1,11 +1,11 @@
 """Choosing past fixes at a terminal, and rewording them."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer.base.errors import MemError
+from indexer.base.words import split_words
 from recall.cli.prompts import ask
 from recall.cli.reply import tell
 from recall.cli.session import Session
@@ -32,7 +32,7 @@ def reword(session: Session, fixes: list[Candidate]) -> list[Candidate]:
 def ask_for_command() -> list[str]:
     while True:
         try:
-            if words := shlex.split(ask("Which command runs the tests? For example, python -m pytest {guards}:")):
+            if words := split_words(ask("Which command runs the tests? For example, python -m pytest {guards}:")):
                 return words
         except ValueError as error:
             tell(f"That cannot be split into words: {error}.")

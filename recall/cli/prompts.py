@@ -19,7 +19,8 @@ def text_or_input(text: str, limit: int) -> str:
     if text != "-":
         return text
     if sys.stdin is None or sys.stdin.isatty():
-        print("Type the text, then press Ctrl-D on a line of its own.", file=sys.stderr)
+        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        print(f"Type the text, then press {keys} on a line of its own.", file=sys.stderr)
     data = sys.stdin.buffer.read(limit + 1) if sys.stdin else b""
     if len(data) > limit:
         raise MemError(f"Standard input is longer than the limit of {limit:,} bytes.")

@@ -50,11 +50,11 @@ def listing(rows: Sequence[object], warnings: Sequence[str] = ()) -> Json:
 def use_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def print_lines(lines: Iterable[Line], stream: TextIO | None) -> None:
-    coloured = bool(stream and stream.isatty()) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = bool(stream and stream.isatty()) and _takes_colours()
     emit("".join(_render(line, coloured) + "\n" for line in lines), stream)
 
 
@@ -104,6 +104,12 @@ def print_failure(error: MemError, notices: Sequence[str] = (), *, as_json: bool
 def tell(*pieces: str | tuple[str, str]) -> None:
     """News of work in progress. It goes to standard error, clear of the result."""
     print_lines([pieces], sys.stderr)
+
+
+def _takes_colours() -> bool:
+    """The old console of Windows would show the codes themselves. Newer terminals name themselves."""
+    is_old_console = os.name == "nt" and not any(map(os.environ.get, ("WT_SESSION", "TERM_PROGRAM", "TERM")))
+    return not (is_old_console or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb")
 
 
 def _render(line: Line, coloured: bool) -> str:

@@ -58,10 +58,10 @@ class Session(Listener):
         return ProgressBar(label)
 
     def running(self, command: Sequence[str], purpose: str = "") -> None:
-        import shlex
+        from indexer.base.words import join_words
 
         if not self.as_json:
-            tell((f"[{purpose}] " if purpose else "running: ", "dim"), shlex.join(command))
+            tell((f"[{purpose}] " if purpose else "running: ", "dim"), join_words(command))
 
     def learnt(self, row: "Learnt", done: int, total: int) -> None:
         if not self.as_json:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from indexer.base.errors import MemError, describe
-from indexer.base.storage import MIB, read_bytes, remove_drafts, write_atomic
+from indexer.base.storage import MIB, read_bytes, remove_drafts, remove_file, write_atomic
 from indexer.base.text import decode
 from indexer.secrets import mask
 from recall.project.root import Project
@@ -56,7 +56,7 @@ class SettingsFile:
             write_atomic(self.path, data)
             return
         try:
-            self.path.unlink(missing_ok=True)
+            remove_file(self.path)
         except OSError as error:
             raise MemError(f"Cannot delete {self.name}: {describe(error)}", "Check the permissions.") from error
         with suppress(OSError):  # A folder that holds anything else stays.

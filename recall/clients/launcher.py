@@ -3,13 +3,14 @@
 import os
 import re
 import shlex
-import shutil
 import sys
 import sysconfig
 from collections.abc import Sequence
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
+from indexer.base.programs import find_program
+from indexer.base.words import powershell_literal
 from recall.clients.catalog import Client
 
 SERVER_NAME = "mem"
@@ -23,19 +24,19 @@ _ANY_HOOK = re.compile(r"""(?:(?:^|[\s/\\'"])(?i:mem(?:\.exe)?)['"]?|-m recall) 
 def find_launcher() -> list[str]:
     """Plain `mem` if PATH leads to this very program, as that suits a whole team. Else its full path."""
     started_as = sys.argv[0] if sys.argv and _PROGRAM.search(sys.argv[0]) else ""
-    installed = shutil.which(os.path.abspath(started_as)) if started_as else None
-    installed = installed or shutil.which("mem", path=sysconfig.get_path("scripts"))
+    installed = find_program("mem", [os.path.dirname(os.path.abspath(started_as))]) if started_as else None
+    installed = installed or find_program("mem", [sysconfig.get_path("scripts")])
     if installed is None:
         return [sys.executable, *_AS_MODULE]
-    found = shutil.which("mem")
-    return ["mem"] if found and os.path.isabs(found) and os.path.samefile(found, installed) else [installed]
+    found = find_program("mem")
+    return ["mem"] if found and os.path.samefile(found, installed) else [installed]
 
 
 def launcher_warnings(launcher: Sequence[str]) -> list[str]:
     if list(launcher) != ["mem"]:
         return [f"PATH does not lead to this mem, so the settings name {launcher[0]}. They suit this machine only."]
     environment = os.environ.get("VIRTUAL_ENV")
-    if environment and (shutil.which("mem") or "").startswith(os.path.join(environment, "")):
+    if environment and (find_program("mem") or "").startswith(os.path.join(environment, "")):
         return [f"mem is on PATH through the environment {environment}. Start the client with that active."]
     return []
 
@@ -47,7 +48,7 @@ def shell_words(launcher: Sequence[str], *, powershell: bool) -> str:
         return shlex.join(launcher)
     program = program.replace("\\", "/")
     if powershell and not re.fullmatch(r"[\w:/.-]+", program):
-        return " ".join(["& '" + program.replace("'", "''") + "'", *rest])
+        return " ".join(["&", powershell_literal(program), *rest])
     return shlex.join([program, *rest])
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +11,7 @@ from posixpath import dirname
 
 from indexer.base.errors import MemError
 from indexer.base.storage import MIB, read_text
+from indexer.base.words import quote_word
 from indexer.selection import SourceSelection, holds_a_copy, is_document, names_a_copy
 from indexer.sources import read_entries
 from recall.entries.catalog import SourcePlace, files_in, memory_files
@@ -74,7 +74,7 @@ def find_other_memory(project: Project) -> list[OtherMemory]:
             entries = sum(len(read_entries(file, [])) for file in files)
         if entries != 0:
             path = f"./{place.label}" if place.label.startswith("-") else place.label
-            command = f"mem source add {'--external ' if place.is_external else ''}{shlex.quote(path)}"
+            command = f"mem source add {'--external ' if place.is_external else ''}{quote_word(path)}"
             found.append(OtherMemory(place.label, what, command, len(files), entries))
     return found
 

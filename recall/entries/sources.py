@@ -1,7 +1,6 @@
 """Registering more files to read. A source is never written to."""
 
 import os
-import shlex
 from collections.abc import Callable, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
+from indexer.base.words import quote_word
 from indexer.selection import is_document
 from recall.entries.source_settings import OPTIONS, Shape, options_of
 from recall.project.root import MEMORY, Project
@@ -46,7 +46,7 @@ def add_source(
         if not external and os.path.isfile(project.root / path) and not is_document(path):
             raise MemError(f"{path} is not Markdown, reStructuredText or AsciiDoc, as a shared source must be.")
     except MemError as error:
-        remedy = f"To read it for yourself alone, run: mem source add --external {shlex.quote(typed)}"
+        remedy = f"To read it for yourself alone, run: mem source add --external {quote_word(typed)}"
         raise MemError(error.cause, remedy) from error
     if not os.path.exists(project.root / path):
         raise MemError(f"There is no file or folder {path}.", "Check its spelling.")

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from posixpath import basename, splitext
-from shlex import quote
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
+from indexer.base.words import quote_word
 from indexer.selection import is_document
 from recall.entries.catalog import SourcePlace, files_in, selection_for, source_places
 from recall.project.git import git_paths
@@ -47,14 +47,14 @@ def unread_findings(project: Project) -> list[MemError]:
     findings = []
     for unread in unread_in_sources(project):
         add = "mem source add --external" if unread.source.is_external else "mem source add"
-        exclude = f"{add} {quote(unread.source.label)} --exclude"
+        exclude = f"{add} {quote_word(unread.source.label)} --exclude"
         if prose := Counter({ending: n for ending, n in unread.endings.items() if ending[1:] not in _NOT_PROSE}):
-            glob = quote(f"*{prose.most_common(1)[0][0]}")
+            glob = quote_word(f"*{prose.most_common(1)[0][0]}")
             findings.append(MemError(unread.about_endings(prose), f"Convert them, or exclude them: {exclude} {glob}"))
         for folder in unread.folders:
             if _has_tracked_documents(project, folder):
                 cause = f"{folder} was taken for a copy, but git tracks documents in it."
-                findings.append(MemError(cause, f"{add} {quote(folder)}, or else: {exclude} {quote(folder)}"))
+                findings.append(MemError(cause, f"{add} {quote_word(folder)}, or else: {exclude} {quote_word(folder)}"))
     return findings
 
 

@@ -1,9 +1,9 @@
 """What is news to an agent that has just edited or read a file, or seen a command fail."""
 
-import shlex
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from indexer.base.words import join_words
 from recall.hooks.conversation import Conversation, Deed, Depth
 from recall.hooks.lines import depth_of, entry_lines, fix_line, framed, harmless, title_line
 from recall.hooks.patches import FileEdit
@@ -105,7 +105,7 @@ class _News:
         chosen = [advice for advice in new[:_MOST_TITLES] if self._conversation.tell(advice.id, depths[advice.id])]
         room = _CHARACTERS // _MOST_TITLES
         lines = [entry_lines([advice], room)[0] if advice.caution else title_line(advice) for advice in chosen]
-        command = shlex.join(["mem", "recall", *(word for path in self._read[:3] for word in ("--path", path))])
+        command = join_words(["mem", "recall", *(word for path in self._read[:3] for word in ("--path", path))])
         heading = f"On {list_some(self._read, 3)} (`mem show ID` gives an entry's text)" if lines else ""
         return _section(heading, lines, len(new[_MOST_TITLES:]) + unjudged, command)
 

@@ -19,8 +19,9 @@ class Run:
             if previous in _NAME_OPTIONS:
                 self._names += [] if "not " in word else re.findall(r"\w+", word)
             elif os.path.exists(full):
-                place = os.path.relpath(os.path.realpath(full), root).replace(os.sep, "/")
-                self._places.append(_dotted("" if place == "." else place, symbol.partition("[")[0]))
+                # Not `relpath`, which refuses a path on another drive.
+                place = os.path.join(os.path.realpath(full), "").removeprefix(os.path.join(root, ""))
+                self._places.append(_dotted(place.replace(os.sep, "/").rstrip("/"), symbol.partition("[")[0]))
             elif "test" in word.lower() and not previous.startswith("--"):  # unittest's module, or cargo's filter.
                 self._names.append(word.replace("::", "."))
 

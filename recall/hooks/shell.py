@@ -22,7 +22,7 @@ class Step:
 
     def __init__(self, folder: str, words: list[str], outputs: list[str]) -> None:
         self.folder, self._outputs = folder, outputs
-        self.program = os.path.basename(words[0]).removesuffix(".exe") if words else ""
+        self.program = os.path.basename(words[0]).removesuffix(".exe").removesuffix(".cmd") if words else ""
         self.arguments = words[1:]
 
     @property
@@ -130,4 +130,6 @@ def _unquoted(token: str) -> str:
         return token
     import shlex
 
+    if os.name == "nt":  # The shell may be PowerShell, where `src\db.py` is a path.
+        token = re.sub(r"(?<!\\)\\(?=[\w.])", "/", token)
     return "".join(shlex.split(token))

@@ -1,9 +1,9 @@
 """The tools that make and list receipts."""
 
-import shlex
 from typing import Annotated
 
 from indexer.base.text import clip
+from indexer.base.words import join_words
 from recall.mcp.arguments import Text, Texts
 from recall.mcp.proofs import OUTPUT_SHOWN, Commit, Guards, ProofScope, Since, explaining_failure, proof_lines
 from recall.mcp.replies import MAX_BODY, Answer, explained, fitting, line, listed, quoted
@@ -71,7 +71,7 @@ def recheck(
 def _rechecked_line(row: Rechecked) -> str:
     parts = [f"[{row.result}] receipt {row.id[:8]} {clip(row.ref, 160)}", row.detail]
     if row.command:
-        parts.append(f"would run: {shlex.join(row.command)}")
+        parts.append(f"would run: {join_words(row.command)}")
     if row.remedy:
         is_for_user = row.result in (Result.UNTRUSTED, Result.NEEDS_REVIEW)
         parts.append(f"{'for the user' if is_for_user else 'next'}: {row.remedy}")

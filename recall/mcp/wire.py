@@ -32,7 +32,8 @@ class Wire(io.TextIOBase):
 
     def _listen(self, greeter: Greeter) -> None:
         try:
-            with suppress(BrokenPipeError), open(self._input, encoding="utf-8", errors="replace") as lines:
+            # The client has left. On Windows, that is no `BrokenPipeError`.
+            with suppress(OSError), open(self._input, encoding="utf-8", errors="replace") as lines:
                 for line in lines:
                     handled = greeter.handle(line)
                     if handled.reply:

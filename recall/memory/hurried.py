@@ -162,6 +162,7 @@ class HurriedMemory(Upkeep):
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # On Windows, this parts it from our console.
         )
 
 

@@ -78,11 +78,11 @@ def git_fault(folder: Path, *, timeout: float = 60) -> MemError | None:
     if question.data() is not None:
         return None
     if b"safe.directory" in question.complaint:  # The one part that is never translated.
-        import shlex
+        from indexer.base.words import quote_word
 
         return MemError(
             f"git refuses {top} for dubious ownership: it belongs to another user.",
-            f"If you trust it, run: git config --global --add safe.directory {shlex.quote(str(top))}",
+            f"If you trust it, run: git config --global --add safe.directory {quote_word(str(top))}",
         )
     said = question.complaint.decode(errors="replace").strip().partition("\n")[0] or "it gave no answer"
     return MemError(f"git cannot read the repository in {top} ({said}).", "See what `git status` says there.")
@@ -120,7 +120,7 @@ def _start(folder: Path, arguments: tuple[str, ...]) -> "Popen[bytes] | None":
 
 
 def _installed_git() -> str | None:
-    """Never one in the current folder, where Windows, or a `.` in PATH, would look first."""
-    name = "git.exe" if os.name == "nt" else "git"
-    places = (os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder))
-    return next((path for path in places if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+    """Never a batch file, whose arguments a shell would read."""
+    from indexer.base.programs import find_program
+
+    return find_program("git.exe" if os.name == "nt" else "git")

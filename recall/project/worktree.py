@@ -45,5 +45,5 @@ def who(project: Project, given: str | None = None) -> str:
     name = one_line(well_formed(given or git(project.root, "config", "user.name") or ""))
     try:
         return name or getpass.getuser()
-    except (OSError, KeyError):
+    except (OSError, KeyError, ImportError):  # The last is for `pwd`, which Windows lacks.
         return "unknown"

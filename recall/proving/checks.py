@@ -2,12 +2,12 @@
 
 import json
 import math
-import shlex
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from indexer.base.data import Json
 from indexer.base.errors import MemError
+from indexer.base.words import split_words
 from indexer.entries import digest
 from indexer.secrets import find_secret
 from recall.project.root import Project
@@ -88,7 +88,7 @@ def _configured(project: Project, name: str, definition: Any) -> Check:
     command = options.get("command")
     problem = f"The check {name!r} in {SETTINGS}"
     try:
-        words = shlex.split(command) if isinstance(command, str) else command
+        words = split_words(command) if isinstance(command, str) else command
     except ValueError as error:
         raise MemError(f"{problem} cannot be split into words: {error}.", "Write it as a list.") from error
     if not words or not fits(words, [str]):

@@ -11,13 +11,16 @@ from indexer.secrets import MASK, mask
 ROOT = "<root>"
 LOCAL = "<local>"
 MAX_STORED_OUTPUT = 4000
-_ABSOLUTE_PATH = re.compile(r"(?:(?<![\w.>/~*)}-])|(?<=file://)|(?<=-[A-Za-z]))(?:[A-Za-z]:\\|/)[^\s\"',:;()<>]+")
+_PATH_START = r"[A-Za-z]:[\\/]|/(?![A-Za-z]:)" if os.name == "nt" else r"[A-Za-z]:\\|/"
+_BEFORE_A_PATH = r"(?<![\w.>/~*)}-])|(?<=file://)|(?<=file:///)|(?<=-[A-Za-z])"
+_ABSOLUTE_PATH = re.compile(rf"(?:{_BEFORE_A_PATH})(?:{_PATH_START})[^\s\"',:;()<>]+")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]")
 _SECRET_VARIABLE = re.compile(r"(?i)token|secret|passw|credential|api_?key|private_?key")
 
 
 def rooted_argument(argument: str, root: Path) -> str:
-    return re.sub(r"(?<![\w.-])" + re.escape(str(root)) + r"(?![\w.-])", ROOT, argument)
+    spellings = "|".join(map(re.escape, {str(root), root.as_posix()}))  # They differ on Windows.
+    return re.sub(rf"(?<![\w.-])(?:{spellings})(?![\w.-])", ROOT, argument)
 
 
 def portable_argument(argument: str, root: Path) -> str:

@@ -2,14 +2,12 @@
 
 import os
 import re
-import shutil
 import signal
 import subprocess
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -17,13 +15,12 @@ from indexer.base.errors import describe
 from recall.evidence.kinds import RunStatus
 from recall.project.git import own_environment
 from recall.proving.cancelling import current_cancellation
+from recall.proving.processes import ProcessTree
 
 _KEPT_BYTES = 64 * 1024
 _MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024
-# It reads a process group's id, and kills the group when its input ends: that is, when `mem` is gone.
-_WATCHDOG = ["/bin/sh", "-c", 'read group || exit; read _; kill -s KILL -- "-$group"']
 _NO_SUCH_RUNNER = re.compile(r".{0,500}python[\w.]*: No module named [\w.]+")  # As after `python -m pytest`.
-_running: set[int] = set()
+_running: set[ProcessTree] = set()
 
 
 class Run(NamedTuple):
@@ -42,8 +39,8 @@ def run_command(
 ) -> Run:
     """`transcript` is a file for the whole of the output."""
     current_cancellation().raise_if_cancelled()
-    with _termination_as_interrupt(), _watchdog() as watch:
-        return _run(command, folder, timeout, variables, transcript, watch)
+    with _termination_as_interrupt(), closing(ProcessTree()) as tree:
+        return _run(command, folder, timeout, variables, transcript, tree)
 
 
 def last_of(output: bytes) -> str:
@@ -56,14 +53,14 @@ def last_of(output: bytes) -> str:
 
 def stop_signals() -> list[int]:
     """How a process is told to stop. SIGHUP is the terminal closing; under `nohup` it is ignored, and stays so."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     return [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
 
 
 def end_running_checks() -> None:
     """For a process that is about to end while other threads wait for checks."""
-    for process_id in list(_running):
-        _end_process_tree(process_id)
+    for tree in list(_running):
+        tree.end()
 
 
 def _run(
@@ -72,37 +69,27 @@ def _run(
     timeout: float,
     variables: Mapping[str, str] | None,
     transcript: Path | None,
-    watch: Callable[[int], None],
+    tree: ProcessTree,
 ) -> Run:
     started = time.monotonic()
     try:
-        process = subprocess.Popen(
-            [_program(command[0], folder), *command[1:]],
-            cwd=folder,
-            env={**own_environment(), **(variables or {})},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            start_new_session=True,
-        )
+        process = tree.start(command, folder, {**own_environment(), **(variables or {})})
     except (OSError, ValueError) as error:
         return Run(RunStatus.NOT_STARTED, None, f"{command[0]}: {describe(error)}", 0)
     tail = bytearray()
     try:
-        _running.add(process.pid)
-        watch(process.pid)
+        _running.add(tree)
         reader = threading.Thread(target=_keep_tail, args=(process.stdout, tail, transcript), daemon=True)
         reader.start()
         current_cancellation().follow(tail)
-        with current_cancellation().ending_with(lambda: _end_process_tree(process.pid)):
+        with current_cancellation().ending_with(tree.end):
             exit_code = process.wait(timeout)
         status = _status(exit_code)
     except subprocess.TimeoutExpired:
         exit_code, status = None, RunStatus.TIMED_OUT
     finally:
-        _end_process_tree(process.pid)
-        _running.discard(process.pid)
+        tree.end()
+        _running.discard(tree)
         process.wait()
     reader.join(2)
     output = last_of(bytes(tail))
@@ -118,12 +105,6 @@ def _status(exit_code: int) -> RunStatus:
     return RunStatus.FAILED if exit_code else RunStatus.PASSED
 
 
-def _program(name: str, folder: Path) -> str:
-    if os.path.dirname(name):
-        return str(folder / name)
-    return shutil.which(name) or name  # On Windows this finds `npm.cmd`.
-
-
 def _keep_tail(stream: IO[bytes], tail: bytearray, transcript: Path | None) -> None:
     with stream, open(transcript or os.devnull, "wb", buffering=0) as whole:
         while chunk := stream.read(_KEPT_BYTES):
@@ -132,27 +113,6 @@ def _keep_tail(stream: IO[bytes], tail: bytearray, transcript: Path | None) -> N
             with suppress(OSError):  # On a full disk the report is cut short, but the check must not block.
                 if transcript and whole.tell() < _MAX_TRANSCRIPT_BYTES:
                     whole.write(chunk)
-
-
-@contextmanager
-def _watchdog() -> Iterator[Callable[[int], None]]:
-    """A process that ends the check if `mem` is killed outright, when no handler of ours can run."""
-    if sys.platform == "win32":
-        yield lambda process_id: None
-        return
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        _WATCHDOG, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0, start_new_session=True
-    ) as watchdog:
-
-        def watch(process_id: int) -> None:
-            assert watchdog.stdin
-            watchdog.stdin.write(b"%d\n" % process_id)
-
-        try:
-            yield watch
-        finally:
-            watchdog.kill()
 
 
 @contextmanager
@@ -167,12 +127,3 @@ def _termination_as_interrupt() -> Iterator[None]:
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
-
-
-def _end_process_tree(process_id: int) -> None:
-    if sys.platform == "win32":
-        command = ["taskkill", "/T", "/F", "/PID", str(process_id)]
-        subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process_id, signal.SIGKILL)

@@ -1,12 +1,12 @@
 """The check that `mem init` proposes, from the project's stack."""
 
 import os
-import shutil
 from collections.abc import MutableMapping
 from typing import Any
 
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
+from indexer.base.programs import find_program
 from recall.project.root import MEMORY, Project
 from recall.project.settings import SETTINGS, edit_toml
 from recall.proving.checks import named_check, named_checks
@@ -63,9 +63,9 @@ def _python(project: Project) -> list[str]:
         if (project.root / program).exists():
             return [program]
     for tool in ("uv", "poetry", "pdm"):
-        if (project.root / f"{tool}.lock").exists() and shutil.which(tool):
+        if (project.root / f"{tool}.lock").exists() and find_program(tool):
             return [tool, "run", "python"]
-    return ["python" if shutil.which("python") else "python3"]
+    return ["python" if find_program("python") else "python3"]
 
 
 def _has_plain_tests(project: Project) -> bool:

@@ -1,10 +1,10 @@
 """Which commands this user has typed or approved, for this project. A clone can add none."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from indexer.base.errors import MemError
+from indexer.base.words import join_words
 from recall.evidence.local import LocalReceipts
 from recall.project.folders import state_folder
 from recall.project.root import Project
@@ -50,7 +50,7 @@ def is_trusted(project: Project, check: Check) -> bool:
 
 def approve(project: Project, checks: Sequence[Check]) -> None:
     with editing_state(project.state_file) as state:
-        state.setdefault("trusted", {}).update({check.identity: shlex.join(check.command) for check in checks})
+        state.setdefault("trusted", {}).update({check.identity: join_words(check.command) for check in checks})
     if spellings := {check.key: check.spelled for check in checks if check.key and check.spelled}:
         with editing_state(_spellings_file()) as state:
             state.setdefault("commands", {}).update(spellings)
@@ -67,7 +67,7 @@ def trusted_command(project: Project, check: Check) -> list[str]:
     command = local_command(project, check)
     if not is_trusted(project, check):
         raise UntrustedError(
-            f"You have not approved this command, so it was not run: `{shlex.join(command)}`.",
+            f"You have not approved this command, so it was not run: `{join_words(command)}`.",
             APPROVE,
         )
     return command

@@ -1,9 +1,9 @@
 """A review: find the entries that a change touches, judge their receipts, and run their guards if asked."""
 
-import shlex
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from indexer.base.words import join_words
 from indexer.entries import Entry
 from indexer.scoring import Scored
 from indexer.secrets import mask
@@ -139,4 +139,4 @@ def _describe_stakes(hit: ReviewedHit, stakes: list[Stake]) -> None:
 
 def _describe_lost_proof(hit: ReviewedHit, records: list[str]) -> None:
     hit.state, hit.detail = State.GUARD_CHANGED, "The change deletes its receipt, and with it its guards."
-    hit.remedy = f"Restore {shlex.join(records)} from git, or prove it again: mem prove {hit.id} -- COMMAND"
+    hit.remedy = f"Restore {join_words(records)} from git, or prove it again: mem prove {hit.id} -- COMMAND"

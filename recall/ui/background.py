@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import shlex
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ from enum import StrEnum
 
 from indexer.base.errors import MemError, describe
 from indexer.base.text import unify_newlines
+from indexer.base.words import join_words
 from recall.memory.listener import Listener
 from recall.memory.listing import Listing
 from recall.memory.page import PageMemory
@@ -65,7 +65,7 @@ class Job(Listener):
         self._thread.join(_SECONDS_TO_END)
 
     def running(self, command: Sequence[str], purpose: str = "") -> None:
-        self.commands.append(f"[{purpose}] {shlex.join(command)}" if purpose else shlex.join(command))
+        self.commands.append(f"[{purpose}] {join_words(command)}" if purpose else join_words(command))
 
     def learnt(self, row: Learnt, done: int, total: int) -> None:
         self.rows, self.total = [*self.rows, row], total

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from indexer.base.errors import MemError, describe
 from indexer.base.lock import locked
+from indexer.base.storage import remove_file
 from recall.evidence.history import History, Step
 from recall.evidence.kinds import Kind, Section
 from recall.evidence.local import LocalReceipts
@@ -34,7 +35,7 @@ def prune(project: Project, record_ids: Sequence[str]) -> None:
     with locked(project.path(MEMORY)):
         for record_id in record_ids:
             try:
-                (folder / f"{record_id}.json").unlink(missing_ok=True)
+                remove_file(folder / f"{record_id}.json")
             except OSError as error:
                 cause = f"Cannot delete {EVIDENCE}/{record_id}.json: {describe(error)}"
                 raise MemError(cause, "No verdict has changed. Check the permissions.") from error

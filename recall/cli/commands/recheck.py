@@ -1,8 +1,8 @@
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
+from indexer.base.words import join_words
 from recall.cli.frame import App
 from recall.cli.parameters import (
     flag,
@@ -54,7 +54,7 @@ def _lines(results: list[Rechecked]) -> Iterator[Line]:
         if row.detail:
             yield f"    {row.detail}"
         if row.command:
-            yield ["    would run: ", (shlex.join(row.command), "cyan")]
+            yield ["    would run: ", (join_words(row.command), "cyan")]
         for line in (row.output or "").splitlines()[-_OUTPUT_LINES:]:
             yield [(f"    | {line}", "dim")]
         if row.remedy:

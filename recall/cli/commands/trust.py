@@ -1,7 +1,7 @@
-import shlex
 from typing import Annotated
 
 from indexer.base.errors import MemError
+from indexer.base.words import join_words
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
 from recall.cli.parameters import (
@@ -45,7 +45,7 @@ def run(
 
 
 def _describe(check: KnownCheck) -> str:
-    described = shlex.join(check.local_command)
+    described = join_words(check.local_command)
     if check.cwd != ".":
         described += f"  (in {check.cwd})"
     if check.name:

@@ -1,11 +1,11 @@
 """Finding the test runner in a command, behind whatever launches it."""
 
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from indexer.base.words import split_words
 from recall.project.shapes import fits
 from recall.proving.runners.base import Runner, json_object, read_report
 from recall.proving.runners.cargo import Cargo
@@ -97,7 +97,7 @@ def _find_in_script(command: Sequence[str], folder: Path) -> _Match | None:
         return None
     script = package["scripts"].get(command[length - 1], "")
     with suppress(ValueError):
-        words = shlex.split(script)
+        words = split_words(script)
         match = _find(words) if words and not re.search(r"[;&|<>`]|--outputFile", script) else None
         if match and match[0] in (Jest, Vitest):
             return match[0], length
@@ -110,4 +110,4 @@ def _split_at_dashes(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _program(word: str) -> str:
-    return re.sub(r"\.(exe|cmd|m?js)$|(?<=\w)@.*", "", re.split(r"[/\\]", word)[-1])
+    return re.sub(r"\.((?i:exe|cmd|bat)|m?js)$|(?<=\w)@.*", "", re.split(r"[/\\]", word)[-1])

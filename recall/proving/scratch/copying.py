@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -105,14 +106,15 @@ class Copy:
     def _borrow(self, folder: Path) -> None:
         """Node's packages are linked one by one, because a workspace's own must lead into the copy."""
         if folder.name != "node_modules" and not folder.name.startswith("@"):
-            self._twin(folder).symlink_to(folder, target_is_directory=True)
+            _make_link(self._twin(folder), folder, folder)
             return
         self._twin(folder).mkdir()
         for package in self._children(folder):
             if package.name.startswith("@") and package.is_dir():
                 self._borrow(package)
             elif package.name not in _NODE_CACHES:
-                self._twin(package).symlink_to(self.place_of(Path(os.path.realpath(package))), package.is_dir())
+                target = Path(os.path.realpath(package))
+                _make_link(self._twin(package), self.place_of(target), target)
 
     def _add_file(self, path: Path, *, keeping_times: bool = False) -> None:
         if os.path.lexists(self._twin(path)):
@@ -123,13 +125,15 @@ class Copy:
             self._twin(path).mkdir()
         elif path.is_file():
             (shutil.copy2 if keeping_times else shutil.copy)(path, self._twin(path))
+            if sys.platform == "win32":  # A read-only file could not be replaced there.
+                self._twin(path).chmod(0o644)
 
     def _link(self, path: Path, leads_to: str) -> None:
         """A link into the project leads into the copy."""
         target = Path(os.path.normpath(path.parent / leads_to))
         if not target.is_relative_to(self.original):
             target = Path(os.path.realpath(target))
-        self._twin(path).symlink_to(self.place_of(target), os.path.isdir(target))
+        _make_link(self._twin(path), self.place_of(target), target)
 
     def _remove_if_empty(self, folder: Path) -> None:
         """Python would import an empty folder as a package."""
@@ -185,6 +189,23 @@ def _add_commit(copy: Copy, commit: str, todays_code: set[Path]) -> None:
         place = copy.place_of((copy.original / path).parent) / Path(path).name
         if ".." not in path.split("/") and place.is_relative_to(copy.top):
             copy.write(place, file)
+
+
+def _make_link(link: Path, target: Path, original: Path) -> None:
+    """`target` may be yet to be copied from `original`."""
+    is_folder = os.path.isdir(original)
+    if sys.platform != "win32":
+        link.symlink_to(target)
+    elif is_folder:  # Windows lets few users make a symbolic link, but anyone a junction.
+        import _winapi
+
+        target.mkdir(parents=True, exist_ok=True)
+        _winapi.CreateJunction(str(target), str(link))
+    else:
+        try:
+            link.symlink_to(target)
+        except OSError:
+            shutil.copyfile(original, link)
 
 
 def _size_of(paths: list[Path]) -> int:

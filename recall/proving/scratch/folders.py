@@ -1,6 +1,5 @@
 """Temporary folders for scratch copies. One that a kill leaves behind is removed when the next is made."""
 
-import shutil
 import tempfile
 import time
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
+from indexer.base.removal import remove_tree
 
 _PREFIX = "mem-scratch-"
 _SECONDS_TO_LOCK = 60  # A younger folder may belong to a process that has yet to lock it.
@@ -22,7 +22,7 @@ def scratch_folder() -> Iterator[Path]:
             _sweep(beside=folder)
             yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)  # It follows no link.
+        remove_tree(folder)
 
 
 def _sweep(beside: Path) -> None:
@@ -32,4 +32,4 @@ def _sweep(beside: Path) -> None:
             status = other.lstat()
             if status.st_uid == owner and time.time() - status.st_mtime > _SECONDS_TO_LOCK and not other.is_symlink():
                 with locked(other, timeout=0):
-                    shutil.rmtree(other, ignore_errors=True)
+                    remove_tree(other)

@@ -13,7 +13,7 @@ from pathlib import Path
 from indexer.base.data import parse_object
 from indexer.base.errors import BusyError, MemError, describe
 from indexer.base.lock import locked
-from indexer.base.storage import read_text
+from indexer.base.storage import once_free, read_text, remove_file
 from recall.project.root import BMAD_MEMORY, Project
 from recall.stores.bmad.files import NEXUS
 
@@ -44,7 +44,7 @@ def memory_lock(project: Project) -> Iterator[None]:
         finally:
             with suppress(OSError, MemError):
                 if read_text(path) == text:
-                    path.unlink()
+                    remove_file(path)
 
 
 def refuse_while_nexus_writes(project: Project) -> None:
@@ -56,11 +56,12 @@ def refuse_while_nexus_writes(project: Project) -> None:
 
 def _create(path: Path, text: str) -> bool:
     try:
-        with open(path, "xb", buffering=0) as file:
+        with once_free(lambda: open(path, "xb", buffering=0)) as file:
             try:
                 file.write(text.encode())
                 os.fsync(file.fileno())
             except BaseException:  # Ctrl-C too: BMAD+ would never recover the file.
+                file.close()
                 path.unlink()
                 raise
     except FileExistsError:
@@ -74,7 +75,7 @@ def _create(path: Path, text: str) -> bool:
 
 def _remove(path: Path) -> None:
     try:
-        path.unlink(missing_ok=True)
+        remove_file(path)
     except OSError as error:
         raise MemError(f"Cannot remove {path}: {describe(error)}", "Check the permissions.") from error
 
@@ -96,12 +97,16 @@ def _is_abandoned(path: Path, *, is_our_turn: bool = False) -> bool:
 
 def _is_running(pid: int) -> bool:
     if sys.platform == "win32":  # There, signal 0 is Ctrl-C.
-        import ctypes
+        import _winapi
 
-        kernel = ctypes.WinDLL("kernel32", use_last_error=True)
-        if handle := kernel.OpenProcess(0x1000, False, pid):
-            kernel.CloseHandle(handle)
-        return bool(handle) or ctypes.get_last_error() == 5  # Access denied: it is someone else's.
+        try:
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+        except OSError as error:
+            return isinstance(error, PermissionError)  # It is someone else's.
+        try:  # A process that has ended can be opened for as long as its parent has a handle to it.
+            return _winapi.WaitForSingleObject(handle, 0) == _winapi.WAIT_TIMEOUT
+        finally:
+            _winapi.CloseHandle(handle)
     try:
         os.kill(pid, 0)
     except (ProcessLookupError, OverflowError):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.base.errors import MemError, describe
-from indexer.base.storage import read_bytes, remove_drafts, write_atomic
+from indexer.base.storage import read_bytes, remove_drafts, remove_file, write_atomic
 from indexer.base.text import decode
 from indexer.entries import Entry
 from indexer.sources import SourceFile
@@ -66,7 +66,7 @@ def without_lines(data: bytes, numbers: Collection[int]) -> bytes:
 
 def delete(path: Path) -> None:
     try:
-        path.unlink(missing_ok=True)
+        remove_file(path)
     except OSError as error:
         raise MemError(
             f"Cannot delete {path}: {describe(error)}", "Check the permissions, and run it again."

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
-from indexer.base.storage import read_text
+from indexer.base.storage import read_text, remove_file
 from recall.project.root import Project
 
 _CACHE_FOLDERS = (".", "guests", "page")  # The usual one, and those of `mem serve` and `mem ui`.
@@ -63,11 +63,11 @@ def _not_cleared(place: Path) -> str:
 
 def _clear(place: Path) -> None:
     if not place.is_dir():
-        place.unlink(missing_ok=True)
+        remove_file(place)
         return
     with locked(place, private=True):  # The folder stays, since writers lock it.
         for child in place.iterdir():
             if child.is_dir():
                 shutil.rmtree(child)
             else:
-                child.unlink(missing_ok=True)
+                remove_file(child)

@@ -23,7 +23,6 @@ def holding(server):
     return [sys.executable, "-c", HOLD, str(server.getsockname()[1])]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no watchdog")
 def test_a_check_ends_with_a_caller_that_is_killed_outright(server):
     caller = "import pathlib, sys, recall.proving.runner as r; r.run_command(sys.argv[1:], pathlib.Path(), 600)"
     with subprocess.Popen([sys.executable, "-c", caller, *holding(server)]) as process, server.accept()[0] as check:

@@ -72,7 +72,6 @@ def test_the_time_limit_ends_the_check_and_its_children(project):
     assert "timed out after 2 s" in project.refusal("accept", "fix")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows cannot find the children of a process that has ended")
 def test_a_child_does_not_outlive_a_check_that_passes(project):
     assert run_script(project, PARENT, "0")["status"] == "passed"
     assert not is_beating(project)
