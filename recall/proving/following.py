@@ -1,5 +1,6 @@
 """A receipt's task for today's code, with its scope, its guards and its command pointed at where things have moved."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Iterator
 
@@ -41,7 +42,7 @@ def _renamed(project: Project, word: str, cwd: str, renames: dict[str, str], gua
     path, separator, rest = word.partition("::")
     typed = posixpath.normpath(posixpath.join(cwd, path)).removeprefix(f"{project.root.as_posix()}/")
     named = join_target(typed, rest.partition("[")[0].replace("::", "."))
-    is_there = (project.root / typed).exists()
+    is_there = os.path.exists(project.root / typed)  # Unlike `Path.exists`, it takes a word of any length.
     places = [
         split_target(new)[0]
         for old, new in renames.items()

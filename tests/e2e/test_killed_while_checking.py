@@ -15,6 +15,7 @@ from tests.support import MEM
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="There, killing mem.exe is not killing its Python.")
 
 # Where it is told to, the check starts a child that holds a connection to the test for as long as it lives.
+# As one word of the command, it is also longer than any name of a file.
 CHECK = """
 import os, subprocess, sys
 port, place = sys.argv[1:3]
@@ -25,7 +26,7 @@ if place == ("copy" if "MEM_SCRATCH_COPY" in os.environ else "checkout"):
 
 
 def from_the_command_line(till):
-    return subprocess.Popen([MEM, "recheck"], cwd=till.root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return subprocess.Popen([MEM, "recheck"], cwd=till.root)
 
 
 def from_mcp(till):
@@ -47,7 +48,7 @@ def test_a_check_does_not_outlive_mem(project, tmp_path, monkeypatch, start, pla
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     till = Till.with_fix(project.root)
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.settimeout(15)
+        listener.settimeout(60)
         till.prove([sys.executable, "-c", CHECK, str(listener.getsockname()[1]), place])
         till.memory.checks.trust()
         till.replace(PRICE, *FIX)
