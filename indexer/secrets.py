@@ -14,6 +14,7 @@ class _Rule(NamedTuple):
     hints: tuple[str, ...]  # Lower-case text that must be present; it spares most texts the pattern.
     pattern: str  # Group 1 is the secret.
     may_be_a_name: bool = False  # Only its place marks it as a secret, so the value has to look like one.
+    after_hint: str = ""  # A pattern that must follow a hint which is an everyday word.
 
 
 # Letters and digits together, and not code or a placeholder: `${TOKEN}`, `os.environ[...]`, `<your-key>`.
@@ -57,7 +58,7 @@ _RULES = (
     _Rule("a token in a URL", ("://",), r"://([A-Za-z0-9_-]{20,500})@", may_be_a_name=True),
     _Rule(
         "an authorization header",
-        ("bearer ", "basic "),
+        ("bearer ", "authorization: basic "),
         r"(?i)(?:\bbearer|authorization: basic) ((?=[\w.~+/-]{0,99}\d)[\w.~+/-]{20,}=*)",
     ),
     _Rule(
@@ -66,6 +67,7 @@ _RULES = (
         r"(?i)(?:password|passwd|secret(?:[_-]?key)?|token|api[_ -]?key|access_key)"
         r"[\"'*`]{0,2}[ \t]{0,20}[:=]\*{0,2}[ \t]{0,20}[\"'`]?" + f"(?!{_DESCRIPTION}){_OPAQUE}",
         may_be_a_name=True,
+        after_hint=r"(?:[_-]?key)?[\"'*`]{0,2}[ \t]{0,20}[:=]",
     ),
 )
 _HINTS = {hint for rule in _RULES for hint in rule.hints}
@@ -101,7 +103,12 @@ def _likely_rules(text: str) -> list[_Rule]:
     # Each hint costs a pass over the text, and a search for one character is next to free.
     hints = _HINTS if "_" in lowered else _HINTS_WITHOUT_UNDERSCORE
     present = set(filter(lowered.__contains__, hints))
-    return [rule for rule in _RULES if not present.isdisjoint(rule.hints)] if present else []
+    return [rule for rule in _RULES if _is_hinted(rule, present, lowered)] if present else []
+
+
+def _is_hinted(rule: _Rule, present: set[str], lowered: str) -> bool:
+    hints = present.intersection(rule.hints)
+    return any(not rule.after_hint or re.search(re.escape(hint) + rule.after_hint, lowered) for hint in hints)
 
 
 def _is_secret(rule: _Rule, match: re.Match[str]) -> bool:

@@ -21,8 +21,8 @@ _STATUS_TAG = re.compile(
     r"|\d{4}-\d\d \[([^\]]{1,30})\]$"
 )
 _LABELS = DATE_LABELS | STATUS_LABELS
-# Most lines hold neither label, and one search is much cheaper than parsing them.
-_ANY_LABEL = re.compile("|".join(sorted(_LABELS)))
+# Most texts hold no label, and a search for these is much cheaper than parsing their lines.
+_SHORTEST_LABELS = [label for label in _LABELS if not any(other in label for other in _LABELS - {label})]
 
 
 class Cut(NamedTuple):
@@ -108,7 +108,7 @@ def date_and_status(page: Page, start: int, stop: int, text: str) -> tuple[str |
     """Read the first date and status given as a field or as a section of their own."""
     date = status = None
     has_form = ":" in text or "：" in text or min(page.kinds[start:stop], default=BLANK) <= H6
-    if not has_form or not _ANY_LABEL.search(text.lower()):
+    if not has_form or not any(map(text.lower().__contains__, _SHORTEST_LABELS)):
         return date, status
     heading = ""
     for line, kind in zip(page.lines[start:stop], page.kinds[start:stop], strict=True):
