@@ -77,7 +77,11 @@ class Checkout:
         if not symbol:
             name = posixpath.basename(path)
             return [other for other in self.all_files if posixpath.basename(other) == name]
-        return [join_target(at, symbol) for at in self.finder.of(symbol)]
+        if elsewhere := self.finder.of(symbol):
+            return [join_target(at, symbol) for at in elsewhere]
+        # A test that was put into a group keeps the end of its name.
+        names = self.outlines.of(path) if is_test_file(path) else ()
+        return [join_target(path, name) for name in names if name.endswith(f".{symbol}")]
 
     def read(self, path: str) -> bytes | None:
         """None if the file is missing, unreadable, too large to parse, or behind a link that leaves the project."""

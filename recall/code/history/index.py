@@ -14,7 +14,7 @@ from recall.project.root import Project
 MAX_COMMITS = 5000
 HURRIED_COMMITS = 30
 _BATCH = 200  # So many steps are read at once, which bounds the memory.
-_CACHE_VERSION = (1, OUTLINE_VERSION)
+_CACHE_VERSION = (2, OUTLINE_VERSION)
 
 
 class Index(NamedTuple):

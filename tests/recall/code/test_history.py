@@ -148,3 +148,32 @@ def test_members_are_told_nothing_of_history(repo, tmp_path):
     assert not any("--history" in warning for warning in guest.recall("stale").warnings)
     with pytest.raises(MemError, match="members"):
         guest.recall("stale", history=True)
+
+
+@pytest.mark.parametrize(
+    ("commits", "count"),
+    [
+        (["Test stale reads", "Fix the expiry", "Tidy"], 1),
+        (["Let reads expire", "Document it", "Fix the expiry"], 0),
+        (["Let reads expire", "Fix tests"], 0),
+    ],
+)
+@pytest.mark.parametrize("is_squashed", [False, True])
+def test_a_branch_that_only_fixes_its_own_commits_is_no_fix(repo, commits, count, is_squashed):
+    if is_squashed:
+        fix(repo, "\n\n* ".join(["Expiring reads (#7)", *commits]))
+    else:
+        repo.git("checkout", "-qb", "topic")
+        fix(repo, commits[0])
+        for subject in commits[1:]:
+            repo.commit(subject)
+        repo.git("checkout", "-q", "main")
+        repo.git("merge", "--no-ff", "--no-edit", "topic")
+    assert len(history(repo).fixes) == count
+
+
+def test_a_test_that_was_put_into_a_group_is_still_the_guard(repo):
+    fix(repo)
+    repo.write("test_cache.py", "class TestCache:\n    def test_expiry(self):\n        assert True\n")
+    found = history(repo)
+    assert found.today(found.fixes[0]) == (list(SCOPE), ["test_cache.py::TestCache.test_expiry"])
