@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from recall.cli.frame import HELP_FLAGS, App, HelpWanted, misuse, write_examples
 from recall.cli.reply import Reply, UsageError
 from recall.cli.session import Session
-from recall.cli.table import ABOUT, COMMANDS, EXAMPLES, GROUPS
+from recall.cli.table import ABOUT, COMMANDS, EXAMPLES, GROUPS, INSTEAD
 from recall.project.version import VERSION
 
 _WIDEST_HELP = 100
@@ -75,5 +75,7 @@ def run(session: Session, words: list[str]) -> Reply:
 def _unknown_command(name: str) -> UsageError:
     if name.startswith("-"):
         return UsageError(f"{name} comes before the command.", "Write flags after it: mem recall WORDS --json")
+    if meant := INSTEAD.get(name):
+        return UsageError(f"There is no command {name!r}.", f"Did you mean: mem {meant}")
     near = get_close_matches(name, COMMANDS, n=1)
     return UsageError(f"There is no command {name!r}.", f"Did you mean: mem {near[0]}" if near else "See: mem --help")

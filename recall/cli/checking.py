@@ -31,6 +31,12 @@ Timeout = Annotated[
 RunName = Annotated[str, option("--run", "RUN", "a name for a group of tasks")]
 
 
+def default_check(session: Session) -> str | None:
+    """The one named check that the user trusts, which need not be named again."""
+    trusted = [check.name for check in session.memory.checks.list() if check.name and check.trusted]
+    return trusted[0] if len(trusted) == 1 else None
+
+
 def refuse_conflicts(command: list[str], check: str | None, since: str | None, commit: str | None = None) -> None:
     if bool(command) == bool(check):
         raise UsageError("Give exactly one check to run.", "End the line with -- COMMAND, or give --check NAME.")

@@ -19,6 +19,7 @@ P = ParamSpec("P")
 Run = Callable[Concatenate[Session, P], Reply]
 
 HELP_FLAGS = ("-h", "--help")
+_STRAY = "A check's command goes after --, and text with spaces goes in quotes"
 
 
 class HelpWanted(Exception):
@@ -71,7 +72,7 @@ class Leaf(TyperCommand):
         if arguments and arguments[-1].metavar == AFTER_DASHES:
             if len(line.words) >= len(arguments):
                 stray = line.words[len(arguments) - 1]
-                raise misuse(ctx, f"unknown argument {stray}. A check's command goes after --")
+                raise misuse(ctx, f"unknown argument {stray}. {_STRAY}")
             # In `mem remember lesson -- -title`, the dashes only say that the title is no flag.
             is_tail_text = len(line.words) + len(line.tail) == len(arguments) - 1
             if len(line.words) < len(arguments) - 1 and not is_tail_text:
@@ -120,7 +121,10 @@ class Actions(TyperGroup):
 
 
 def misuse(ctx: Context, message: str) -> UsageError:
-    return UsageError(f"{message.rstrip('.')}.", f"See: {ctx.command_path} --help")
+    remedy = f"See: {ctx.command_path} --help"
+    if message.startswith(("Missing argument", "Got unexpected extra")) and ctx.command.epilog:
+        remedy = f"For example: {ctx.command.epilog.splitlines()[0]}\n{remedy}"
+    return UsageError(f"{message.rstrip('.')}.", remedy)
 
 
 def usage_of(argument: TyperArgument) -> str:
@@ -186,7 +190,11 @@ def _read(ctx: Context, args: list[str], *, until_word: bool = False) -> Spelled
         if name not in takes_value:
             shown = [flag for option in options if not option.hidden for flag in option.opts]
             near = get_close_matches(name, shown, n=1, cutoff=0.8)
-            raise misuse(ctx, f"unknown argument {name}" + (f". Perhaps you meant {near[0]}" if near else ""))
+            if near:
+                raise misuse(ctx, f"unknown argument {name}. Perhaps you meant {near[0]}")
+            takes_a_check = any(getattr(param, "metavar", None) == AFTER_DASHES for param in ctx.command.params)
+            may_be_the_checks = takes_a_check and line.words and "--" not in args
+            raise misuse(ctx, f"unknown argument {name}" + (f". {_STRAY}" if may_be_the_checks else ""))
         if value is not None and not takes_value[name]:
             raise misuse(ctx, f"{name} takes no value")
     return line

@@ -19,7 +19,7 @@ def pick(fixes: Sequence[Candidate]) -> list[Candidate]:
         numbers = _numbers(answer, len(fixes))
         if numbers is not None:
             return [fixes[number - 1] for number in numbers]
-        tell(f"Give numbers from 1 to {len(fixes)}.")
+        tell(f"Give numbers from 1 to {len(fixes)}. For every one, type: all")
 
 
 def reword(session: Session, fixes: list[Candidate]) -> list[Candidate]:

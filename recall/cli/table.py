@@ -11,9 +11,12 @@ GROUPS = {
         "review": "Say which entries a change touches, and whether they still hold",
         "brief": "Say where the work stands",
     },
-    "Entries": {
+    "Getting started": {
         "init": "Create this project's memory",
         "learn": "Turn the project's past fixes into proved lessons",
+        "connect": "Set up an agent client to use this memory",
+    },
+    "Entries": {
         "list": "List the entries",
         "show": "Show one entry, with its evidence",
         "retire": "Withhold entries that no longer hold, or bring them back",
@@ -40,7 +43,6 @@ GROUPS = {
         "promote": "Copy an entry to the global brain",
     },
     "Agents": {
-        "connect": "Set up an agent client to use this memory",
         "mcp": "Serve the memory to an agent, on standard input and output",
         "hook": "Answer an agent client's hook",
         "serve": "Serve the memory to several members, over HTTP",
@@ -60,8 +62,22 @@ GROUPS = {
 }
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 
+# Words that other tools have taught people to try.
+INSTEAD = {
+    **dict.fromkeys(["search", "find", "query", "grep"], "recall WORDS"),
+    **dict.fromkeys(["add", "new", "save", "create"], "remember lesson TITLE"),
+    **dict.fromkeys(["edit", "update", "correct"], "remember lesson TITLE --supersedes ID"),
+    **dict.fromkeys(["delete", "remove", "rm"], "retire ID, or to remove it for good: mem forget ID"),
+    **dict.fromkeys(["status", "doctor"], "health"),
+    **dict.fromkeys(["setup", "install"], "init"),
+    **dict.fromkeys(["check", "test"], "recheck"),
+    "ls": "list",
+    "diff": "review",
+    "version": "--version",
+}
+
 EXAMPLES = [
-    'mem remember lesson "Copy cached values" --body "Callers changed the shared list."',
-    'mem prove "Copy cached values" -- pytest tests/test_cache.py',
-    "mem recall cache values --ranking evidence",
+    'mem remember lesson "Copy cached values" --body "Callers changed the shared list." -- pytest {guards}',
+    "mem recall cached values",
+    "mem review --run",
 ]

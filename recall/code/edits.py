@@ -14,6 +14,7 @@ from recall.project.files import is_code, is_environment
 from recall.project.git import DEEPEN, git, git_fault, is_shallow
 from recall.project.repositories import nearest_with, submodules_below
 from recall.project.root import Project
+from recall.project.wording import list_some
 from recall.project.worktree import ChangedFiles
 
 
@@ -79,7 +80,9 @@ def _named_commit(root: Path, name: str) -> str:
         return found
     if is_shallow(root):
         raise MemError(f"This is a shallow clone, and it holds no commit called {name!r}.", DEEPEN)
-    raise MemError(f"git knows no commit called {name!r}.", "Give a branch, a tag or HEAD~1.")
+    branches = git(root, "for-each-ref", "--sort=-committerdate", "--format=%(refname:short)", "refs/heads") or ""
+    known = f" The branches here: {list_some(branches.split())}." if branches.strip() else ""
+    raise MemError(f"git knows no commit called {name!r}.", f"Give a branch, a tag or HEAD~1.{known}")
 
 
 def _change_of(root: Path, commit: str) -> Change:

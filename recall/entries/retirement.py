@@ -15,9 +15,10 @@ class Retirement(NamedTuple):
 
     @property
     def remedy(self) -> str:
-        command = f"mem show {self.successor}" if self.successor else f"mem retire --undo {self.entry_id}"
-        why = " in favour of that entry" if self.successor else ""
-        return f"{command} (it was retired{why}: {self.reason})" if self.reason else f"{command} (it was retired{why})"
+        why = f": {self.reason}" if self.reason else ""
+        if self.successor:
+            return f"mem show {self.successor} (it was retired in favour of that entry{why})"
+        return f"Don't follow it (it was retired{why}). If it holds after all: mem retire --undo {self.entry_id}"
 
 
 def retiring_notes(corpus: Corpus, entry: Entry) -> list[Entry]:

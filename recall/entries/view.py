@@ -59,8 +59,15 @@ class View(NamedTuple):
         query = Query(reference, [self.corpus])
         matches = (scored.entry for scored in query.search(self.corpus, 20))
         near = [entry for entry in matches if set(analyse(entry.title).split()).issuperset(query.terms)]
+        near = near or self._with_id_like(reference.lower())
         remedy = f"Near ones: {_named(near[:3])}" if near else "Find its id with: mem recall WORDS"
         raise MemError(f"No entry has the id or heading {clip(reference, 200)!r}.", remedy)
+
+    def _with_id_like(self, typed: str) -> list[Entry]:
+        from difflib import get_close_matches
+
+        by_start = {entry.id[: len(typed)]: entry for entry in self.corpus.with_id_prefix(typed[:2] or "-")}
+        return [by_start[start] for start in get_close_matches(typed, by_start, cutoff=0.75)]
 
     def _with_undated_title(self, title: str) -> list[Entry]:
         from indexer.analysis import analyse

@@ -32,7 +32,7 @@ class Writing(MemoryBase):
         from recall.entries.layout import choose_layout, layout_of, parse_layout, suggested_layout
         from recall.entries.other_memory import find_other_memory
         from recall.memory.values import Initialised
-        from recall.proving.suggestion import adopt_check, suggested_check
+        from recall.proving.suggestion import adopt_check, suggested_check, why_none_is_suggested
         from recall.upkeep.guidance import Guided, add_guidance, has_guidance, outdated_guidance
 
         project, chosen_brain = self._project, arguments.optional_path("brain", brain)
@@ -47,7 +47,7 @@ class Writing(MemoryBase):
         if add_check and check:
             adopt_check(project, check)
         elif add_check:
-            warnings.append("No check was added: the settings name one already, or no test runner was recognised.")
+            warnings.append(why_none_is_suggested(project))
         with self._listener.progress("Reading history") as progress:
             history = FixHistory(project, progress=progress, seconds=_SECONDS_FOR_HISTORY)
         warnings += history.warnings if history.has_commits else []

@@ -194,13 +194,20 @@ def accept_attempt(records: Records, attempt: Json) -> Json:
     return records.write(Kind.ACCEPTANCE, fields)
 
 
+def how_to_start(output: str) -> str:
+    """The remedy for a check that could not start, and said this."""
+    if "No module named" in output:
+        return "That Python lacks the test runner. Activate the project's environment, or name it: .venv/bin/python"
+    return "See that the program is installed. It runs without a shell: give it, then each argument, unquoted."
+
+
 def explain_failure(attempt: Json) -> tuple[str, str]:
     """The cause and the remedy."""
     status = attempt["status"]
     if status == RunStatus.TIMED_OUT:
         return f"The check timed out after {attempt['check']['timeout']:g} s.", "Allow more with --timeout."
     if status == RunStatus.NOT_STARTED:
-        return "The check could not start.", "It runs without a shell: give a program, then its arguments."
+        return "The check could not start.", how_to_start(attempt.get("output", ""))
     if status == RunStatus.CHANGED_MEANWHILE:
         cause = f"{list_some(attempt.get('changed', []))} changed while the check ran."
         return cause, "Run it again, or have git ignore what the check writes."

@@ -2,14 +2,17 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 
 from recall.code.checkout import Checkout
+from recall.code.excerpts import Source
 from recall.code.targets import clean_target, is_inside, join_target, overlap, split_target
 from recall.evidence.history import Step
 from recall.project.root import Project
 from recall.proving.attempts import LOCAL_RUN, Task
 from recall.proving.checks import Check, named_checks
+from recall.proving.sources import Recorded
 from recall.proving.trust import current_check, trusted_command
 
 
@@ -21,7 +24,13 @@ def todays_task(checkout: Checkout, receipt_id: str, basis: Step, timeout: float
     """Raises `MemError` if the command is not trusted, or cannot be run here."""
     project = checkout.project
     followed = _followed(basis.attempt["scope"], basis)
-    scope = sorted({place for target in followed for place in _surviving(checkout, target)})
+    scope = sorted(
+        {
+            place
+            for target in followed
+            for place in _renamed_symbol(checkout, target, basis) or _surviving(checkout, target)
+        }
+    )
     guards = todays_guards(basis)
     check = Check.from_stored(basis.attempt["check"])
     check = current_check(check, named_checks(project) if check.name else {})
@@ -61,6 +70,25 @@ def _followed(targets: Iterable[str], basis: Step) -> list[str]:
     stayed = [target for target in targets if target not in moved]
     arrived = [new for old, new in moved.items() if any(is_inside(old, target) for target in targets)]
     return stayed + [new for new in arrived if not any(is_inside(new, target) for target in stayed)]
+
+
+def _renamed_symbol(checkout: Checkout, target: str, basis: Step) -> list[str]:
+    """The one symbol beside it that has its very text under another name, if it is gone."""
+    path, symbol = split_target(target)
+    recorded_hash, data = basis.attempt["scopeHashes"].get(target), checkout.read(path)
+    if not symbol or not recorded_hash or data is None or checkout.hashes([target]):
+        return []
+    before, source = Recorded(checkout, basis).text(target, recorded_hash), Source(path, data)
+    owner, _, old_name = symbol.rpartition(".")
+
+    def is_it(other: str) -> bool:
+        other_owner, _, name = other.rpartition(".")
+        if not name or other_owner != owner:
+            return False
+        return re.sub(rf"\b{re.escape(name)}\b", lambda _: old_name, source.text_of(other)) == before
+
+    found = [join_target(path, other) for other in checkout.outlines.of(path) if is_it(other)]
+    return found if len(found) == 1 else []
 
 
 def _surviving(checkout: Checkout, target: str) -> Iterator[str]:

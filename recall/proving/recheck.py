@@ -27,6 +27,8 @@ from recall.proving.runners import Finding, spelled_command
 from recall.proving.runners import Result as Seen
 from recall.proving.sources import capture
 
+_RECORDED_TEST_FAILS = "The test as it was recorded fails on today's code."
+
 
 class Recheck:
     def __init__(
@@ -155,6 +157,8 @@ class Recheck:
             step = self._add_step(job, Kind.RENEWAL, attempt, memory=describe_entry(job.entry), grade=grade)
             if reaffirmed:
                 row.detail = f"Reaffirmed by {self._reaffirmed_by}."
+                if job.anchor.grade == Grade.PROVED and grade != Grade.PROVED:
+                    row.detail += f" It is now {grade}, since today's guards were never seen to fail."
                 sources = capture(self._project, job.entry, attempt["scope"], attempt["guards"])
                 self._steps[-1] = step._replace(reaffirmed_by=self._reaffirmed_by, sources=sources)
             elif as_recorded:
@@ -175,6 +179,9 @@ class Recheck:
         """A command that fails for want of its test refutes nothing."""
         detail = f"The guard {list_some(job.gone_guards)} is gone. {self._recorded_says.get(job.receipt.id, '')}"
         remedy = f"mem prove {job.entry.id} --supersedes {job.receipt.id[:8]} --scope PATH -- COMMAND"
+        if self._recorded_says.get(job.receipt.id) == _RECORDED_TEST_FAILS:
+            look = f"Read `mem show {job.entry.id} --diff`, and restore the fix if it was undone."
+            remedy = f"{look} If the entry still holds, give it a test of today: {remedy}"
         return job.row(Result.NEEDS_REVIEW, detail.strip(), remedy)
 
 
@@ -187,5 +194,5 @@ def _grade(job: Job, finding: Finding, *, has_new_guards: bool) -> Grade:
 
 def _about_recorded_test(finding: Finding) -> str:
     if finding.result == Seen.FAILED:
-        return "The test as it was recorded fails on today's code."
+        return _RECORDED_TEST_FAILS
     return f"The test could not be run as it was recorded. {finding.cause}"

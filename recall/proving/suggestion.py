@@ -10,6 +10,7 @@ from indexer.base.programs import find_program
 from recall.project.root import MEMORY, Project
 from recall.project.settings import SETTINGS, edit_toml
 from recall.proving.checks import named_check, named_checks
+from recall.proving.runners.base import read_report
 from recall.proving.trust import approve
 from scanner.discovery import Discovery
 
@@ -39,9 +40,24 @@ def suggested_check(project: Project) -> list[str] | None:
     for runner, command in _COMMANDS.items():
         if runner in stack["test_runners"]:
             return [*command, "{guards}"]
+    if _uses_node_test(project):
+        return ["node", "--test", "--test-reporter=junit", "--test-reporter-destination={junit}", "{guards}"]
     if "Python" in stack["languages"]:
         return [*_python(project), "-m", "pytest" if _has_plain_tests(project) else "unittest", "{guards}"]
     return None
+
+
+def why_none_is_suggested(project: Project) -> str:
+    try:
+        named = named_checks(project)
+    except MemError as error:
+        return f"No check was added. {error}"
+    if named:
+        return f"No check was added, since {SETTINGS} names one already: {', '.join(named)}."
+    example = f'{CHECK_NAME} = ["make", "test"]'
+    return (
+        f"No check was added, since no test runner was recognised. Under [checks] in {SETTINGS}, write one: {example}"
+    )
 
 
 def adopt_check(project: Project, command: list[str]) -> None:
@@ -66,6 +82,10 @@ def _python(project: Project) -> list[str]:
         if (project.root / f"{tool}.lock").exists() and find_program(tool):
             return [tool, "run", "python"]
     return ["python" if find_program("python") else "python3"]
+
+
+def _uses_node_test(project: Project) -> bool:
+    return "node --test" in read_report(project.root / "package.json")
 
 
 def _has_plain_tests(project: Project) -> bool:

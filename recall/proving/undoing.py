@@ -66,10 +66,7 @@ def _tests_that_need_the_change(project: Project, task: Task, announce: Announce
         )
     failed = [test for test in red.failed if test in green.passed]
     if red.result is not Result.FAILED or not failed:
-        raise MemError(
-            f"The guards also pass with the change to {list_some(sorted(undone), 3)} undone.",
-            "Add a test that fails without the fix, and see that it runs this code and not an installed or built copy.",
-        )
+        raise _passes_anyway(sorted(undone), is_past=bool(change.commit))
     return failed
 
 
@@ -99,6 +96,16 @@ def _require_pass(finding: Finding, change: Change) -> None:
     raise MemError(
         f"The check does not pass in a scratch copy, so the change was not undone. {cause}",
         "It may need what the copy lacks: git's own folder, or large ignored files.",
+    )
+
+
+def _passes_anyway(undone: list[str], *, is_past: bool) -> MemError:
+    first = "So they don't show the fix here." if is_past else "Add a test that fails without the fix."
+    copy = "Or they may run an installed or built copy, and not this code"
+    in_src = any(path.startswith("src/") and path.endswith(".py") for path in undone)
+    return MemError(
+        f"The guards also pass with the change to {list_some(undone, 3)} undone.",
+        f"{first} {copy}: install the project with `pip install -e .`" if in_src else f"{first} {copy}.",
     )
 
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 from typing import Annotated
 
 from recall.cli.frame import App
@@ -22,18 +23,18 @@ def run(
     session: Session, *, html: Annotated[str | None, option("--html", "FILE", "also write a page to look over")] = None
 ) -> Reply:
     health = session.memory.health(html=html)
-    lines = list(_lines(health))
+    lines = list(_lines(health, session.memory.root))
     if html is not None:
         lines.append(f"Wrote {html}")
     return Reply(health, lines, health.warnings, 0 if health.ok else 1)
 
 
-def _lines(health: Health) -> Iterator[Line]:
+def _lines(health: Health, root: Path) -> Iterator[Line]:
     counts = health.counts
     ungraded = {status: count for status, count in counts["byStatus"].items() if status != Status.ACCEPTED_CURRENT}
     statuses = ", ".join(f"{count:,} {label}" for label, count in (counts["byGrade"] | ungraded).items() if count)
     entries = counted(counts["entries"], "entry", "entries")
-    yield f"{entries} in {counted(counts['files'], 'file')}: {statuses or 'none'}"
+    yield f"{entries} in {counted(counts['files'], 'file')}: {statuses}" if statuses else f"No entries in {root}"
     yield f"{counted(counts['receipts'], 'receipt')}, {counts['eligibleReceipts']:,} eligible"
     yield from (f"{name}: {state}" for name, state in health.equipment.items())
     order = list(dict.fromkeys(finding.kind for finding in health.findings))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from indexer.base.text import clip, one_line
 from recall.cli import picking
-from recall.cli.checking import CheckCommand, CheckName, Timeout
+from recall.cli.checking import CheckCommand, CheckName, Timeout, default_check
 from recall.cli.frame import App
 from recall.cli.parameters import flag, option, words
 from recall.cli.reply import Line, Reply, UsageError, listing, print_lines, print_warnings
@@ -50,22 +50,19 @@ def run(
         if not (picked := picking.pick(found)):
             return Reply(None, ["Nothing was stored."])
         fixes = picking.reword(session, picked)
-        if not (command or check or _has_one_trusted_check(session)):
+        if not (command or check or default_check(session)):
             command = picking.ask_for_command()
     rows = memory.learn(fixes, command, check=check, limit=limit, timeout=timeout, retry=retry, jobs=jobs)
     all_failed = bool(rows) and all(row.result is Result.NOT_PROVED for row in rows)
     return Reply(listing(rows, rows.warnings), _reported(rows), rows.warnings, int(all_failed))
 
 
-def _has_one_trusted_check(session: Session) -> bool:
-    return sum(bool(check.name) and check.trusted for check in session.memory.checks.list()) == 1
-
-
 def _next_step(session: Session, commits: list[str], *, has_check: bool) -> Line:
     if has_check:
         return "Nothing was run or stored. To prove and store these, add --yes."
-    check = [] if _has_one_trusted_check(session) else ["-- COMMAND"]
-    return ["To prove and store these: ", (" ".join(["mem learn", *commits, "--yes", *check]), "cyan")]
+    check = [] if default_check(session) else ["-- RUNNER {guards}"]
+    lead = "To prove and store these" + (", with a RUNNER such as pytest or go test: " if check else ": ")
+    return [lead, (" ".join(["mem learn", *commits, "--yes", *check]), "cyan")]
 
 
 def _listed(fixes: Sequence[Candidate]) -> Iterator[Line]:

@@ -30,5 +30,8 @@ def run(
         lines.append(["  ", (row.id, "cyan"), (f" {row.line:>5}  ", "dim"), label, f" {title}"])
         lines += explain_failing(row.failing)
     if not rows:
-        lines.append("No entries of that type." if type else "No entries. Add one with: mem remember lesson TITLE")
+        where = "the brain" if from_brain else session.memory.root
+        lines.append(
+            "No entries of that type." if type else f"No entries in {where}. Add one with: mem remember lesson TITLE"
+        )
     return Reply(listing(rows, rows.warnings), lines, rows.warnings)

@@ -9,6 +9,7 @@ from recall.cli.checking import (
     Scope,
     Since,
     Timeout,
+    default_check,
     describe_proof,
     refuse_conflicts,
     showing_failure,
@@ -48,6 +49,9 @@ def run(
     ],
     interpretation: Annotated[str | None, option("--interpretation", "TEXT", "what the outcome shows")] = None,
 ) -> Reply:
+    """With no check given, it runs the project's only trusted one."""
+    if not (command or check):
+        check = default_check(session)
     refuse_conflicts(command, check, since, commit)
     with showing_failure(session):
         receipt = session.memory.add_receipt(

@@ -9,6 +9,7 @@ from recall.cli.checking import (
     Scope,
     Since,
     Timeout,
+    default_check,
     describe_proof,
     refuse_conflicts,
     showing_failure,
@@ -63,6 +64,8 @@ def run(
                 type, title, body=body, fields=pairs, supersedes=supersedes, about=about, to_brain=to_brain
             )
         )
+    if not (command or check):
+        check = default_check(session)
     refuse_conflicts(command, check, since, commit)
     if to_brain:
         raise UsageError("A global entry cannot be proved, since evidence stays in its project.", "Leave out --global.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from indexer.base.text import one_line
 from recall.evidence.kinds import RunStatus
 from recall.project.wording import list_some
 from recall.proving.runner import Run
@@ -22,6 +23,7 @@ _NOT_BUILT = re.compile(
     r"(?m)\d+ errors? during collection|\[(build|setup) failed\]$|^error: could not compile.*"
     r"|^\w*pytest.*: error: unrecognized arguments.*"
 )
+_ERROR = re.compile(r"(?im)^(?!warning).{0,200}\berror\b(?!: usage).*(?:(?<=:)\s+.+)?")
 
 
 class Result(StrEnum):
@@ -100,8 +102,10 @@ def _sentence(text: str) -> str:
 
 
 def _complaint(output: str) -> str:
-    found = MISSING_PACKAGE.search(output) or re.search(r"(?im)^.{0,200}\berror\b(?!: usage).*", output)
-    return _sentence(found[0]) if found else ""
+    """A line that ends with a colon is taken with the next one. With no error named, the last line has to do."""
+    found = MISSING_PACKAGE.search(output) or _ERROR.search(output)
+    said = one_line(found[0]) if found else output.strip().rpartition("\n")[2]
+    return _sentence(said) if said else ""
 
 
 def _interruption(run: Run) -> str:

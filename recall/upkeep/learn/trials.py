@@ -10,7 +10,7 @@ from recall.code.checkout import Checkout
 from recall.evidence.kinds import RunStatus
 from recall.project.root import Project
 from recall.project.wording import counted
-from recall.proving.attempts import Announce, Task, attempt_fields, take_snapshot, without_idle_guards
+from recall.proving.attempts import Announce, Task, attempt_fields, how_to_start, take_snapshot, without_idle_guards
 from recall.proving.batches import run_together
 from recall.proving.cancelling import Cancellation, current_cancellation
 from recall.proving.checks import Check
@@ -29,6 +29,7 @@ class Proof(NamedTuple):
 class Failure(NamedTuple):
     commit: str
     reason: str
+    runner_gave_up: bool = False  # It failed before any test.
 
 
 class _Passing(NamedTuple):
@@ -47,8 +48,11 @@ def try_fixes(
             tasks[commit] = _plan(project, commit, check)
         except MemError as error:
             yield Failure(commit, error.cause)
-    passing = []
-    for result in _today(project, tasks, announce):
+    passing, today = [], list(_today(project, tasks, announce))
+    stalled = [result for result in today if isinstance(result, Failure) and result.runner_gave_up]
+    if stalled and len(stalled) == len(today):  # No fix is to blame, so none is noted as failed.
+        raise MemError(f"The check ran no test at all. {stalled[0].reason}", "Make it run here, then try again.")
+    for result in today:
         if isinstance(result, Failure):
             yield result
         else:
@@ -76,10 +80,12 @@ def _today(project: Project, tasks: dict[str, Task], announce: Announce) -> Iter
             commit, task, before = commits[position], planned[position], snapshots[position]
             if checked and checked.run.status == RunStatus.NOT_STARTED:
                 cause = f"The check could not start: {checked.run.output.strip()[-300:]}"
-                raise MemError(cause, "It runs without a shell: give a program, then its arguments.")
+                raise MemError(cause, how_to_start(checked.run.output))
             if checked:
                 task, finding = without_idle_guards(task, checked)
-            if not checked or finding.result != Result.PASSED:
+            if checked and checked.runner and checked.run.exit_code and not checked.cases:
+                yield Failure(commit, finding.cause, runner_gave_up=True)
+            elif not checked or finding.result != Result.PASSED:
                 yield Failure(commit, f"Its tests do not pass today. {finding.cause}")
             elif not finding.saw_tests:
                 yield Failure(commit, "The command reported no tests. Call a runner, or have it write {junit}.")

@@ -154,6 +154,6 @@ def test_every_command_has_help(mem, name):
 
 def test_mem_alone_gives_the_everyday_commands_first(mem):
     page = mem("").out
-    assert page.index("  remember ") < page.index("  mem prove ") < page.index("  init ")
+    assert page.index("  remember ") < page.index("  mem recall ") < page.index("  init ")
     assert "recall" in json.loads(mem("help --json").out)["commands"]
     assert mem("-V").out == f"mem {json.loads(mem('--version --json').out)['version']}\n"

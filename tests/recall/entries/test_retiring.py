@@ -37,7 +37,7 @@ def test_the_same_retirement_is_written_once_and_a_new_reason_replaces_the_old(p
     memory.retire(entry, reason="First")
     assert memory.retire([entry, entry], reason="First").entries == []
     memory.retire(entry, reason="Second")
-    assert memory.show(entry).withheld.remedy.endswith("Second)")
+    assert "(it was retired: Second)" in memory.show(entry).withheld.remedy
     memory.retire(entry, undo=True)
     assert memory.show(entry).withheld is None
 

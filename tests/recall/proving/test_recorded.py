@@ -213,3 +213,25 @@ def test_what_is_secret_ignored_binary_or_large_is_not_stored(till):
         till.write(path, content)
     till.write(".gitignore", "local.txt\n")
     assert list(till.prove(guards=[GUARD, *files])["sources"]["guards"]) == [TEST]
+
+
+def test_a_function_that_is_only_renamed_stays_the_scope(tmp_path):
+    till = Till.with_fix(tmp_path / "till")
+    till.memory.prove(till.entry, PYTEST, guards=[GUARD], scope=[f"{PRICE}::total"], undo=False)
+    till.write(PRICE, till.read(PRICE).replace("def total", "def sum_up"))
+    till.write(TEST, till.read(TEST).replace("tax, total", "tax, sum_up").replace(" total(", " sum_up("))
+    assert [row.result for row in till.memory.recheck(till.entry, reaffirm=True)] == ["renewed"]
+    till.replace(PRICE, "amount / 5", "amount * 0.2")
+    assert till.standing("totals") == {till.entry: "accepted-current"}
+    till.replace(PRICE, *FIX)
+    assert till.memory.outcomes()[0].changed == [f"{PRICE}::sum_up"]
+
+
+def test_without_its_guard_a_failing_recorded_test_points_to_the_fix(tmp_path):
+    till = Till.with_fix(tmp_path / "till")
+    till.prove()
+    till.memory.checks.trust()
+    till.replace(TEST, "test_total", "test_sum")
+    till.replace(PRICE, *FIX)
+    (row,) = till.memory.recheck()
+    assert "restore the fix if it was undone" in row.remedy
