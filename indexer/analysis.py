@@ -4,6 +4,7 @@ import re
 import unicodedata
 from _thread import allocate_lock
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 import Stemmer
@@ -48,15 +49,16 @@ _FOLDED: dict[int, str | None] = {
     ord("œ"): "oe",
     ord("Œ"): "OE",
 }
-_ASCII_WORD = re.compile(r"([A-Za-z0-9]++(?:(?:[-.']|_++)[A-Za-z0-9]++)*+)(\+\+|#(?![A-Za-z0-9]))?")
-# The wide classes take milliseconds to compile, so they wait for text that needs them.
+# Patterns take up to milliseconds to compile, so each waits for a word that needs it.
+_compiled = cache(re.compile)
+_ASCII_WORD = r"([A-Za-z0-9]++(?:(?:[-.']|_++)[A-Za-z0-9]++)*+)(\+\+|#(?![A-Za-z0-9]))?"
 _LETTER = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])"
 _ANY_WORD = rf"({_LETTER}++(?:(?:[-.']|_++){_LETTER}++)*+)(\+\+|#(?!\w))?"
 _UNSPACED = r"([\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+)"
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^A-Z0-9._-])|[A-Z]?[^A-Z0-9._-]+|[0-9]+")
-_JOINER = re.compile(r"(?<![0-9])[._-]+|[._-]+(?![0-9])")
-_BEFORE_NUMBER = re.compile(r"([A-Za-z]++(?:\.[A-Za-z]++)?)[-_]?[0-9]")
-_BEFORE_LAST_NUMBER = re.compile(r"([A-Za-z]++[0-9]{1,2}[A-Za-z]++)[-_]?[0-9][0-9.]*+")
+_PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^A-Z0-9._-])|[A-Z]?[^A-Z0-9._-]+|[0-9]+"
+_JOINER = r"(?<![0-9])[._-]+|[._-]+(?![0-9])"
+_BEFORE_NUMBER = r"([A-Za-z]++(?:\.[A-Za-z]++)?)[-_]?[0-9]"
+_BEFORE_LAST_NUMBER = r"([A-Za-z]++[0-9]{1,2}[A-Za-z]++)[-_]?[0-9][0-9.]*+"
 _CLITICS = ("'s", "'re", "'ve", "'ll", "'d", "'m")
 
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -111,8 +113,11 @@ def _analyse_word(word: str) -> Iterator[str]:
         for piece in re.findall(rf".{{1,{_LONGEST_WORD}}}(?:$|(?<=\W))|.{{{_LONGEST_WORD}}}", word):
             yield from _analyse_word(piece)
         return
+    if word.isascii() and (plain := word.rstrip(".,:;!?")).isalnum():
+        yield from _word_terms(plain, "")
+        return
     if word.isascii():
-        for match in _ASCII_WORD.finditer(word):
+        for match in _compiled(_ASCII_WORD).finditer(word):
             yield from _word_terms(*match.groups(""))
         return
     if word == "—":  # Every dated title has one, and the patterns below are slow to compile.
@@ -137,9 +142,9 @@ def _word_terms(word: str, suffix: str) -> Iterator[str]:
         word = word.rpartition("'")[0] if word.lower().endswith(_CLITICS) else word
         word = word.replace("'", "-")
     folded = word.casefold()
-    parts = [folded] if word.isalpha() and word[1:].islower() else _PART.findall(word)
+    parts = [folded] if word.isalpha() and word[1:].islower() else _compiled(_PART).findall(word)
     if len(parts) > 1:
-        yield _stemmer.stemWord(_JOINER.sub("", folded))
+        yield _stemmer.stemWord(_compiled(_JOINER).sub("", folded))
     if len(parts) > 2 and not word.isalpha():
         yield from _names_without_version(word)
     for part in parts:
@@ -151,7 +156,7 @@ def _word_terms(word: str, suffix: str) -> Iterator[str]:
 
 def _names_without_version(word: str) -> Iterator[str]:
     """`oauth` for `OAuth2` and `OAuth2Client`, `log4j` for `log4j2`. A name of one part is a term already."""
-    matches = (_BEFORE_NUMBER.match(word), _BEFORE_LAST_NUMBER.fullmatch(word))
+    matches = (_compiled(_BEFORE_NUMBER).match(word), _compiled(_BEFORE_LAST_NUMBER).fullmatch(word))
     for name in dict.fromkeys(match[1] for match in matches if match):
-        if len(_PART.findall(name)) > 1:
-            yield _stemmer.stemWord(_JOINER.sub("", name.casefold()))
+        if len(_compiled(_PART).findall(name)) > 1:
+            yield _stemmer.stemWord(_compiled(_JOINER).sub("", name.casefold()))

@@ -2,8 +2,9 @@
 
 import re
 from enum import StrEnum
-from hashlib import sha256
 from typing import NamedTuple
+
+from indexer.base.digests import sha256_of
 
 ID_LENGTH = 12
 
@@ -43,7 +44,7 @@ class Entry(NamedTuple):
 
 
 def digest(text: str) -> str:
-    return sha256(text.encode(errors="surrogatepass")).hexdigest()
+    return sha256_of(text.encode(errors="surrogatepass"))
 
 
 def short_id(*parts: str) -> str:

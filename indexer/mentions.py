@@ -1,6 +1,7 @@
 """The code that an entry names, read from its text alone. Whether that code exists is for the caller to find out."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from indexer.entries import Entry
@@ -12,7 +13,6 @@ PATH, SYMBOL, GLOB = "p:", "s:", "g:"
 _ABOUT = r"(?im)^[ \t>]*+(?:[-*+] ++)?(?:\*\*)?about(?:\*\*)?:(?:\*\*)?[ \t]*+(.+)"
 _LISTED = r"(?:\{[^{}]*+\}|[^,])++"  # A comma between braces belongs to its glob.
 _PATH = r"(?a)([\w.@+-]++(?:[/\\][\w.@+-]++)*+)((?:::[\w$]++(?:\.[\w$]++)*+)*+)"
-_INNER_DOT = re.compile(r"\.[^\s.]")  # Most text has none, and this search is far quicker than the next.
 _WITH_SEPARATOR = r"(?<!\S)[^\s./\\]*+[./\\]\S++"
 _FILE_NAME = r"(?a)(?:\w\w\.[A-Za-z]|\w\.[A-Za-z]\w)\w{0,9}$"
 _CODE = r"`([^`\n]{2,200}+)`"
@@ -51,6 +51,8 @@ def declared_targets(entry: Entry) -> list[str]:
     lists = [entry.applies_to] if entry.applies_to else []
     if _may_declare(entry.text):
         lists += re.findall(_ABOUT, entry.text)
+    if not lists:
+        return []
     items = (item.strip("\"'`").replace("\\", "/") for listed in lists for item in split_list(listed))
     return list(dict.fromkeys(filter(None, (item.removeprefix("./").strip("/") for item in items))))
 
@@ -77,7 +79,13 @@ def named_targets(text: str) -> list[str]:
 
 
 def _may_name_a_path(text: str) -> bool:
-    return "/" in text or "\\" in text or _INNER_DOT.search(text) is not None
+    return "/" in text or "\\" in text or _inner_dot().search(text) is not None
+
+
+@cache
+def _inner_dot() -> re.Pattern[str]:
+    """Most text has none, and this search is far quicker than one for paths."""
+    return re.compile(r"\.[^\s.]")
 
 
 def _may_declare(text: str) -> bool:

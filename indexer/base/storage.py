@@ -274,10 +274,10 @@ def load_cached(path: str | Path, version: object) -> Any:
 
 def save_cached(path: Path, version: object, value: Any) -> bool:
     """Store plain Python values. A cache that cannot be written only costs time, so that is no error."""
-    data = marshal.dumps((version, value))  # type: ignore[arg-type]
     try:
+        data = marshal.dumps((version, value))  # type: ignore[arg-type]
         write_atomic(path, crc32(data).to_bytes(4, "big") + data, durable=False, private=True)
-    except MemError:
+    except (MemError, ValueError):  # Marshal refuses what is not plain, such as a date in TOML.
         return False
     return True
 

@@ -1,19 +1,32 @@
-"""How an entry is laid out in tantivy."""
+"""How an entry is laid out in tantivy. Only a process that writes the index needs this."""
 
+import json
 import marshal
 from hashlib import blake2b
+from pathlib import Path
 
-from tantivy import Document, Schema, SchemaBuilder
+from tantivy import Document, Index, Schema, SchemaBuilder
 
 from indexer.corpus import Key, key_values
 from indexer.entries import Entry
+from indexer.lexical.snapshot import MAX_KEY_LENGTH
 from indexer.passages import Analysed
 
 KEYS: tuple[Key, ...] = ("id", "file", "title", "type", "body_hash", "supersedes", "mention")
-MAX_KEY_LENGTH = 4096
+_BLOCK_BYTES = 2048
 
 
-def build_schema() -> Schema:
+def create_index(folder: str) -> Index:
+    Index(_schema(), folder, reuse=False)
+    # To give one entry, tantivy unpacks a whole block, by default of 16 KB. Its Python API has no such setting.
+    path = Path(folder, "meta.json")
+    meta = json.loads(path.read_bytes())
+    meta["index_settings"]["docstore_blocksize"] = _BLOCK_BYTES
+    path.write_text(json.dumps(meta), encoding="utf-8")
+    return Index.open(folder)
+
+
+def _schema() -> Schema:
     builder = SchemaBuilder()
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
     for key in KEYS:
@@ -56,8 +69,3 @@ def to_document(item: Analysed, entry_fingerprint: int) -> Document:
         document.add_boolean("fades", True)
     document.add_bytes("stored", marshal.dumps((tuple(entry), item.title, item.passages, item.length)))
     return document
-
-
-def from_document(document: Document) -> Analysed:
-    entry, *rest = marshal.loads(document["stored"][0])
-    return Analysed(Entry(*entry), *rest)

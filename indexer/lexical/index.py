@@ -8,8 +8,7 @@ from pathlib import Path
 import tantivy
 
 from indexer.base.errors import BusyError, MemError, describe
-from indexer.corpus import Progress
-from indexer.lexical.documents import build_schema
+from indexer.corpus import Corpus, Progress
 from indexer.lexical.manifest import Manifest, load_manifest, save_manifest
 from indexer.lexical.snapshot import Snapshot
 from indexer.sources import SourceFile
@@ -53,6 +52,10 @@ class LexicalIndex:
                     return self._update(files, None, hurried, progress)
                 except (OSError, ValueError) as error:
                     raise MemError(f"Cannot write the index in {self.folder}: {describe(error)}") from error
+
+    def is_intact(self, corpus: Corpus) -> bool:
+        """Whether `sync` gave this corpus, and the index has been neither written nor damaged since."""
+        return isinstance(corpus, Snapshot) and corpus.manifest.is_intact(self._parts_folder)
 
     def _current(self, files: Sequence[SourceFile]) -> Snapshot | None:
         opened = self._open()
@@ -103,13 +106,15 @@ class LexicalIndex:
     def _create(self) -> tuple[tantivy.Index, Snapshot]:
         import shutil
 
+        from indexer.lexical.documents import create_index
+
         self._opened = None
         for path in (self._manifest_path, Path(self._parts_folder)):  # Damage may leave either kind there.
             with suppress(OSError):
                 path.unlink()
             shutil.rmtree(path, ignore_errors=True)
         Path(self._parts_folder).mkdir(mode=0o700, exist_ok=True)
-        index = _without_watcher(tantivy.Index(build_schema(), self._parts_folder, reuse=False))
+        index = _without_watcher(create_index(self._parts_folder))
         return index, Snapshot(index, Manifest({}, 0, False, {}))
 
 

@@ -1,5 +1,6 @@
 """Reading the index as it stood at one commit."""
 
+import marshal
 import re
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,10 +9,10 @@ from tantivy import DocAddress, Occur, Query
 
 from indexer.corpus import Key, file_order
 from indexer.entries import Entry
-from indexer.lexical.documents import MAX_KEY_LENGTH, from_document
 from indexer.lexical.manifest import Manifest
 from indexer.passages import Analysed
 
+MAX_KEY_LENGTH = 4096
 _FEW_VALUES = 128  # Up to this many are looked up one by one sooner than a set of them is compiled.
 
 
@@ -102,7 +103,8 @@ class Snapshot:
         return few if len(few) < 32 else self._top(query, self._count(query))
 
     def _load(self, addresses: list[DocAddress]) -> list[Analysed]:
-        return [from_document(self._searcher.doc(at)) for at in addresses]
+        stored = [marshal.loads(document["stored"][0]) for document in map(self._searcher.doc, addresses)]
+        return [Analysed(Entry._make(entry), title, passages, length) for entry, title, passages, length in stored]
 
     def _entries(self, query: Query) -> list[Entry]:
         return sorted((item.entry for item in self._load(self._all(query))), key=file_order)

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 
@@ -18,8 +19,25 @@ def main(arguments: list[str] | None = None) -> int:
             from indexer.base.streams import divert_early_output
 
             divert_early_output()
+        if arguments is None and words[:1] == ["recall"]:
+            return _dispatch_and_leave(words)
         from recall.cli.dispatch import dispatch
 
         return dispatch(words)
     except KeyboardInterrupt:
         return 130
+
+
+def _dispatch_and_leave(words: list[str]) -> int:
+    """Once all is printed, nobody should wait while Python takes its modules apart."""
+    from recall.cli.dispatch import dispatch
+
+    status = None
+
+    @atexit.register  # Now, so that it runs after whatever libraries register.
+    def leave() -> None:
+        if status is not None:
+            os._exit(status)
+
+    status = dispatch(words)
+    return status

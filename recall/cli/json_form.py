@@ -1,13 +1,16 @@
 """Result objects as the JSON that `--json` prints."""
 
-import re
 from functools import cache
 from typing import Any
+
+from recall.project.late_dataclass import is_dataclass_instance
 
 
 def camel_cased(value: Any, *, without: str = "", keep_none: bool = False) -> Any:
     """Result objects as JSON values. The field `without` is left out, and usually any that is None."""
-    if hasattr(value, "__dataclass_fields__"):
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if is_dataclass_instance(value):
         fields = vars(value)
     elif hasattr(value, "_asdict"):
         fields = value._asdict()
@@ -22,4 +25,5 @@ def camel_cased(value: Any, *, without: str = "", keep_none: bool = False) -> An
 
 @cache
 def _in_camel_case(name: str) -> str:
-    return re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
+    first, *others = name.split("_")
+    return first + "".join(word[:1].upper() + word[1:] for word in others)

@@ -17,7 +17,7 @@ _WITHHELD_SHOWN = 8
 
 
 def recall_reply(session: Session, query: list[str], **options: Any) -> Reply:
-    found = session.memory.recall(" ".join(query), **options)
+    found = session.reader.recall(" ".join(query), **options)
     return Reply(found, _lines(found), found.warnings)
 
 

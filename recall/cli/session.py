@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from recall.cli.progress import ProgressBar
 from recall.cli.reply import tell
@@ -12,8 +12,11 @@ from recall.memory.listener import Listener
 
 if TYPE_CHECKING:
     from recall.memory.core import Memory
+    from recall.memory.reading import Reading
     from recall.project.root import Project
     from recall.upkeep.learn.run import Learnt
+
+    _Memory = TypeVar("_Memory", bound=Reading)
 
 
 class Session(Listener):
@@ -26,7 +29,17 @@ class Session(Listener):
     def memory(self) -> "Memory":
         from recall.memory.core import Memory
 
-        memory = Memory.around(listener=self) if self.directory is None else Memory(self.directory, listener=self)
+        return self._opened(Memory)
+
+    @cached_property
+    def reader(self) -> "Reading":
+        """Only the part of `Memory` that a recall needs, which loads sooner."""
+        from recall.memory.reading import Reading
+
+        return self._opened(Reading)
+
+    def _opened(self, kind: "type[_Memory]") -> "_Memory":
+        memory = kind.around(listener=self) if self.directory is None else kind(self.directory, listener=self)
         self._notices = memory.notices
         return memory
 

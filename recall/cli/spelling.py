@@ -3,14 +3,11 @@
 Left alone, typer reads the title "-O2 breaks the build" as flags, and takes `--json` for the value of `--body`.
 """
 
-import re
 from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from recall.cli.reply import UsageError
-
-_NEGATIVE_NUMBER = re.compile(r"-\d+|-\d*\.\d+")
 
 
 class Spelled(NamedTuple):
@@ -47,6 +44,10 @@ def _as_flag(word: str, takes_value: Mapping[str, bool]) -> tuple[str | None, st
         return name, value if equals else None
     if takes_value.get(word[:2]):
         return word[:2], word[2:]
-    if word == "-" or not word.startswith("-") or " " in word or _NEGATIVE_NUMBER.fullmatch(word):
+    if word == "-" or not word.startswith("-") or " " in word or _is_negative_number(word):
         return None, None
     return word, None
+
+
+def _is_negative_number(word: str) -> bool:
+    return word[1:].replace(".", "", 1).isdecimal() and not word.endswith(".")

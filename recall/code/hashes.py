@@ -1,10 +1,10 @@
 """Hashes of a project's files, the same in every checkout of them."""
 
-import hashlib
 import os
 import stat
 from collections.abc import Iterable
 
+from indexer.base.digests import sha256_of
 from indexer.base.errors import MemError
 from indexer.base.storage import MAX_FILE_BYTES, is_settled, load_cached, read_bytes, save_cached, signature
 from indexer.sources import is_within
@@ -20,7 +20,7 @@ def normalised(data: bytes) -> bytes:
 
 
 def content_digest(data: bytes) -> str:
-    return hashlib.sha256(normalised(data)).hexdigest()
+    return sha256_of(normalised(data))
 
 
 class FileHashes:
@@ -70,6 +70,8 @@ class FileHashes:
         if os.path.islink(full) and not (is_within(full, self._root) and os.path.isfile(full)):
             return content_digest(os.fsencode(os.readlink(full)))
         if os.path.getsize(full) > MAX_FILE_BYTES:
+            from hashlib import file_digest
+
             with open(full, "rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+                return file_digest(file, "sha256").hexdigest()
         return content_digest(read_bytes(full))

@@ -10,17 +10,15 @@ from indexer.base.errors import MemError
 from indexer.entries import Entry, markdown_entries
 from indexer.selection import ASCIIDOC, RESTRUCTURED_TEXT, Selection, SourceSelection, is_document
 from indexer.sources import SourceFile, find_files
-from recall.entries.layout import type_of_own_file
 from recall.entries.source_settings import Shape, excluder, options_of
 from recall.entries.supersession import UPKEEP
-from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project, clean_path, is_under
+from recall.project.root import BMAD_MEMORY, EVIDENCE, JOURNAL, MEMORY, Project, clean_path, is_under
 from recall.project.settings import SETTINGS, listed_sources, read_settings
 from recall.project.state import read_state
-from recall.stores.bmad.files import JOURNAL
 
 FILE_BY_TYPE = {"decision": "decisions.md", "lesson": "lessons.md", "pattern": "patterns.md"}
 UPKEEP_FILE = "upkeep.md"
-_ROOM_FOLDERS = ("_bmad", "_bmad-output")  # The settings of rooms, and where their logs are without settings.
+ROOM_FOLDERS = ("_bmad", "_bmad-output")  # The settings of rooms, and where their logs are without settings.
 _TYPE_BY_NAME = (
     ("sessions/", "session"),
     ("decision", "decision"),
@@ -53,7 +51,11 @@ def source_places(project: Project, warnings: list[str]) -> list[SourcePlace]:
     return [*own, *_sources(project, warnings), *_external_sources(project, warnings)]
 
 
-def selection_for(place: SourcePlace, places: list[SourcePlace]) -> SourceSelection:
+def selection_for(place: SourcePlace, places: list[SourcePlace]) -> Selection:
+    return source_selection(place, places) if place.is_registered else Selection({EVIDENCE})
+
+
+def source_selection(place: SourcePlace, places: list[SourcePlace]) -> SourceSelection:
     """A source inside another is read on its own, with its own options."""
     return SourceSelection({EVIDENCE, *(other.label for other in places)}, excluder(place.label, place.exclude))
 
@@ -79,8 +81,7 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
             # A clone could name `.env`.
             warnings.append(f"{label} was skipped: It is neither Markdown nor a folder.")
             continue
-        selection = selection_for(place, places) if place.is_registered else Selection({EVIDENCE})
-        for file in files_in(place, selection, warnings):
+        for file in files_in(place, selection_for(place, places), warnings):
             if file.path not in read:  # A link or a second source can lead to the same file.
                 read.add(file.path)
                 files.setdefault(file.label, file)
@@ -89,6 +90,8 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
 
 
 def read_markdown(label: str, text: str, warnings: list[str], shape: str | None = None) -> list[Entry]:
+    from recall.entries.layout import type_of_own_file
+
     folder, _, name = label.lower().rpartition("/")
     if own_type := type_of_own_file(label, text):
         return markdown_entries(label, text, own_type, h3_entries=True)
@@ -116,7 +119,7 @@ def in_any_cut(label: str, text: str) -> Iterator[Entry]:
 
 def _with_rooms(project: Project, files: Iterable[SourceFile], warnings: list[str]) -> list[SourceFile]:
     """A room's log is read as one, and only while its memory is on, even if a source covers it."""
-    if not any(os.path.lexists(f"{project.root}/{folder}") for folder in _ROOM_FOLDERS):
+    if not any(os.path.lexists(f"{project.root}/{folder}") for folder in ROOM_FOLDERS):
         return list(files)
     from recall.stores.rooms.config import Rooms
     from recall.stores.rooms.files import room_files

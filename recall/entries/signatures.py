@@ -8,9 +8,8 @@ from indexer.base.storage import Signature, signature
 from indexer.selection import holds_a_copy
 from recall.entries.catalog import memory_files, source_places
 from recall.project.repositories import git_folder
-from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, Project
+from recall.project.root import BMAD_MEMORY, EVIDENCE, MEMORY, OUTCOMES, Project
 from recall.project.settings import SETTINGS
-from recall.stores.bmad.files import OUTCOMES
 
 # A commit, a checkout or a pull changes one of these. It can add a fix, or move the code that entries are about.
 _HEADS = ("logs/HEAD", "HEAD", "COMMIT_EDITMSG", "reftable/tables.list")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from indexer.base.errors import MemError
 from indexer.base.words import quote_word
 from indexer.selection import is_document
-from recall.entries.catalog import SourcePlace, files_in, selection_for, source_places
+from recall.entries.catalog import SourcePlace, files_in, source_places, source_selection
 from recall.project.git import git_paths
 from recall.project.root import Project
 from recall.project.wording import list_some
@@ -59,7 +59,7 @@ def unread_findings(project: Project) -> list[MemError]:
 
 
 def _unread(place: SourcePlace, places: list[SourcePlace]) -> Unread:
-    selection = selection_for(place, places)
+    selection = source_selection(place, places)
     files_in(place, selection, [])
     others = (label for label in selection.other_files if not is_document(label) and not selection.is_excluded(label))
     endings = Counter(filter(None, (splitext(label)[1] for label in others if not basename(label).startswith("."))))

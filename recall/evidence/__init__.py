@@ -2,8 +2,7 @@
 
 import os
 
-from recall.project.root import EVIDENCE, Project
-from recall.stores.bmad.files import OUTCOMES
+from recall.project.root import EVIDENCE, OUTCOMES, Project
 
 
 def has_receipts(project: Project) -> bool:

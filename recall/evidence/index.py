@@ -8,7 +8,6 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from sys import intern
 from typing import TypeVar
 
 from indexer.base.errors import BusyError, MemError
@@ -18,7 +17,7 @@ from recall.evidence.summary import summary_of
 from recall.evidence.table import DamagedTableError, Row, Table, part_of
 from recall.project.root import EVIDENCE, Project
 
-_VERSION = 4
+_VERSION = 5
 # What a caller in a hurry reads at most.
 _LITTLE_FILES = 400
 _LITTLE_BYTES = 2 * MIB
@@ -157,7 +156,7 @@ class RecordIndex:
             self._table.notes["unsettled"].append(record_id)
         parts = {self._table.add(section, key, (record_id, value)) for section, key, value in rows}
         parts.add(part_of(Section.FILE, record_id))
-        self._table.add(Section.FILE, record_id, (record_id, (signed, tuple(map(intern, parts)))))
+        self._table.add(Section.FILE, record_id, (record_id, (signed, tuple(parts))))
         return {(section, key) for section, key, _ in rows}
 
     def _add_replacements(self, sought: set[str]) -> set[tuple[str, str]]:

@@ -17,8 +17,7 @@ from indexer.selection import MARKDOWN
 from indexer.sources import SourceFile
 from recall.entries.catalog import memory_files
 from recall.entries.view import View, view_of_files
-from recall.project.root import EVIDENCE, Project
-from recall.stores.bmad.files import OUTCOMES
+from recall.project.root import EVIDENCE, OUTCOMES, Project
 
 _CACHE_VERSION = 1
 _HURRIED_BYTES = 200_000

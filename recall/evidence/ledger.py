@@ -16,7 +16,7 @@ from recall.entries.view import View
 from recall.evidence.grades import Grade
 from recall.evidence.local import LOCAL, LocalReceipts
 from recall.evidence.verdicts import NEXUS, Reason, Receipt, Status, Verdict, unavailable
-from recall.stores.bmad.files import OUTCOMES
+from recall.project.root import OUTCOMES
 
 if TYPE_CHECKING:
     from recall.evidence.nexus_receipts import NexusReceipts

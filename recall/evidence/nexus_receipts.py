@@ -14,9 +14,9 @@ from indexer.entries import Entry
 from recall.evidence.grades import NEXUS_BOOST, Grade
 from recall.evidence.salvage import salvage_ids
 from recall.evidence.verdicts import NEXUS, Links, Reason, Receipt, Verdict, unavailable
-from recall.project.root import Project
+from recall.project.root import OUTCOMES, Project
 from recall.project.shapes import fits
-from recall.stores.bmad.files import NOTES, OUTCOMES, records_in
+from recall.stores.bmad.files import NOTES, records_in
 from recall.stores.bmad.javascript import Section, has_hash, sections
 from recall.stores.bmad.nexus import Nexus, OutdatedError
 

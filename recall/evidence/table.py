@@ -2,6 +2,9 @@
 
 import marshal
 import mmap
+import struct
+import sys
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +14,12 @@ from zlib import crc32
 from indexer.base.errors import MemError
 from indexer.base.storage import write_atomic
 
-_PARTS_A_SECTION = 128
+_PARTS_A_SECTION = 2048
 
 Row = tuple[str, Any]  # The id of the record that it comes from, and a value that marshal can store.
+PartName = tuple[str, int]  # Its section, and its number there.
 _Part = dict[str, list[Row]]
+_PLACE = struct.Struct(">HQQI")  # A part's number, start, end and checksum.
 
 
 class DamagedTableError(Exception):
@@ -27,16 +32,17 @@ class Table:
     def __init__(self) -> None:
         self.notes: dict[str, Any] = {}  # Kept in the head, so they cost no further read.
         self._stored = memoryview(b"")
-        self._places: dict[str, tuple[int, int, int]] = {}
-        self._loaded: dict[str, _Part] = {}
-        self._changed: set[str] = set()
+        self._places: dict[str, bytes] = {}  # By section, in order. They stay packed, since a question needs few.
+        self._loaded: dict[PartName, _Part] = {}
+        self._changed: set[PartName] = set()
 
     @classmethod
     def open(cls, path: Path, version: int) -> "Table":
         """It is empty if the file is missing, damaged or of another version."""
         table = cls()
         with suppress(OSError, ValueError), open(path, "rb") as file:
-            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            can_map = sys.platform != "win32"  # Windows cannot replace a file that is mapped.
+            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if can_map else file.read())
             end = 8 + int.from_bytes(data[:4])
             if crc32(data[8:end], version) == int.from_bytes(data[4:8]):
                 table.notes, table._places = marshal.loads(data[8:end])
@@ -45,17 +51,20 @@ class Table:
 
     def save(self, path: Path, version: int) -> None:
         """A cache that cannot be written only costs time, so that is no error."""
-        places, parts, size = {}, [], 0
-        for name in sorted(self._places.keys() | self._changed):
+        stored = {(section, place[0]): place for section in self._places for place in self._places_in(section)}
+        packed: dict[str, list[bytes]] = {}
+        parts, size = [], 0
+        for name in sorted(stored.keys() | self._changed):
             if name in self._changed:
                 data = memoryview(marshal.dumps(self._loaded[name]))
                 checksum = crc32(data)
             else:
-                start, end, checksum = self._places[name]
+                _, start, end, checksum = stored[name]
                 data = self._stored[start:end]
-            places[name] = size, size + len(data), checksum
+            packed.setdefault(name[0], []).append(_PLACE.pack(name[1], size, size + len(data), checksum))
             parts.append(data)
             size += len(data)
+        places = {section: b"".join(rows) for section, rows in packed.items()}
         head = marshal.dumps((self.notes, places))
         whole = b"".join([len(head).to_bytes(4), crc32(head, version).to_bytes(4), head, *parts])
         self._stored, self._places, self._changed = memoryview(whole)[8 + len(head) :], places, set()
@@ -66,10 +75,14 @@ class Table:
         return self._part(part_of(section, key)).get(key, [])
 
     def section(self, section: str) -> Iterator[tuple[str, list[Row]]]:
-        for number in range(_PARTS_A_SECTION):
-            yield from self._part(f"{section} {number}").items()
+        section = str(section)
+        for number, start, end, checksum in self._places_in(section):
+            if (section, number) not in self._loaded:
+                self._loaded[section, number] = self._read(start, end, checksum)
+        for name in sorted(name for name in self._loaded if name[0] == section):
+            yield from self._loaded[name].items()
 
-    def add(self, section: str, key: str, row: Row) -> str:
+    def add(self, section: str, key: str, row: Row) -> PartName:
         """Returns the part that took the row."""
         name = part_of(section, key)
         self._part(name).setdefault(key, []).append(row)
@@ -83,29 +96,40 @@ class Table:
             del self._part(name)[key]
         self._changed.add(name)
 
-    def remove(self, record_ids: set[str], parts: Iterable[str]) -> set[tuple[str, str]]:
+    def remove(self, record_ids: set[str], parts: Iterable[PartName]) -> set[tuple[str, str]]:
         """Returns the sections and keys that lost a row."""
         affected = set()
         for name in parts:
-            section = name.partition(" ")[0]
+            section = name[0]
             for key, rows in list(self._part(name).items()):
                 if len(kept := [row for row in rows if row[0] not in record_ids]) < len(rows):
                     self.put(section, key, kept)
                     affected.add((section, key))
         return affected
 
-    def _part(self, name: str) -> _Part:
+    def _part(self, name: PartName) -> _Part:
         if name not in self._loaded:
-            self._loaded[name] = self._read(name) if name in self._places else {}
+            place = self._place_of(*name)
+            self._loaded[name] = self._read(*place) if place else {}
         return self._loaded[name]
 
-    def _read(self, name: str) -> _Part:
-        start, end, checksum = self._places[name]
+    def _places_in(self, section: str) -> Iterator[tuple[int, ...]]:
+        return _PLACE.iter_unpack(self._places.get(section, b""))
+
+    def _place_of(self, section: str, number: int) -> tuple[int, ...] | None:
+        packed = self._places.get(section, b"")
+        offsets = range(0, len(packed), _PLACE.size)
+        at = bisect_left(offsets, number, key=lambda offset: _PLACE.unpack_from(packed, offset)[0])
+        if at < len(offsets) and (place := _PLACE.unpack_from(packed, offsets[at]))[0] == number:
+            return place[1:]
+        return None
+
+    def _read(self, start: int, end: int, checksum: int) -> _Part:
         if crc32(self._stored[start:end]) != checksum:
             raise DamagedTableError
         part: _Part = marshal.loads(self._stored[start:end])
         return part
 
 
-def part_of(section: str, key: str) -> str:
-    return f"{section} {crc32(key.encode(errors='replace')) % _PARTS_A_SECTION}"
+def part_of(section: str, key: str) -> PartName:
+    return sys.intern(str(section)), crc32(key.encode(errors="replace")) % _PARTS_A_SECTION

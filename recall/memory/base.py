@@ -1,10 +1,12 @@
 """What every part of `Memory` stands on: a project, and a fresh view of its entries."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from recall.entries.view import View
 from recall.evidence.kept import open_kept_view
+from recall.evidence.lasting_view import LastingView
 from recall.memory import arguments
 from recall.memory.listener import Listener
 from recall.project.root import Project
@@ -45,7 +47,13 @@ class MemoryBase:
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         with self._listener.progress("Indexing") as progress:
-            return open_kept_view(self._project, no_index=no_index, rebuild=rebuild, progress=progress)
+            if no_index or rebuild:
+                return open_kept_view(self._project, no_index=no_index, rebuild=rebuild, progress=progress)
+            return self._lasting_view.current(progress)
+
+    @cached_property
+    def _lasting_view(self) -> LastingView:
+        return LastingView(self._project)
 
     def _fix_history(self) -> "FixHistory":
         from recall.code.history import FixHistory

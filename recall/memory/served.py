@@ -5,7 +5,6 @@ from typing import Self
 
 from recall.entries.shared_views import SharedViews
 from recall.entries.view import View
-from recall.evidence.kept import open_kept_view
 from recall.memory.core import Memory
 from recall.project.root import Project
 
@@ -29,7 +28,7 @@ class ServedMemory(Memory):
 
     @cached_property
     def _views(self) -> SharedViews:
-        return SharedViews(lambda: open_kept_view(self._project))
+        return SharedViews(self._lasting_view.current)
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         return super()._view(no_index=no_index, rebuild=rebuild) if no_index or rebuild else self._views.current()

@@ -14,6 +14,8 @@ from recall.project.repositories import nearest_with, outermost_superproject
 MEMORY = ".agents/memory"
 BMAD_MEMORY = ".bmad/memory"
 EVIDENCE = f"{MEMORY}/evidence"
+JOURNAL = f"{BMAD_MEMORY}/journal.ndjson"
+OUTCOMES = f"{BMAD_MEMORY}/outcomes.ndjson"
 SHARED = "shared_by_repositories"
 MAX_PATH = 2048
 MAX_NAME = 255

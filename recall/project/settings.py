@@ -1,5 +1,6 @@
 """`config.toml`. It arrives with a clone, so nothing in it is taken on trust."""
 
+import os
 from collections.abc import Callable, MutableMapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from recall.project.shapes import check_version
 
 SETTINGS = f"{MEMORY}/config.toml"
 VERSION = 1
+_CACHE_VERSION = 2
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -21,10 +23,11 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_project_toml(project: Project, file: str) -> dict[str, Any]:
-    """For what every recall reads. The decoder is slow to load, so it sees the file only when that has changed."""
+    """For what every recall reads. The decoder and the parser are slow to load, so they see only a changed file."""
+    if not os.path.lexists(f"{project.root}/{file}"):
+        return {}
     path = project.path(file)
-    text = derived(path, project.cache / "toml" / file.replace("/", "-"), VERSION, lambda: read_text(path, MIB))
-    return parse_toml(text, str(path)) if text else {}
+    return derived(path, project.cache / "toml" / file.replace("/", "-"), _CACHE_VERSION, lambda: read_toml(path))
 
 
 def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) -> None:

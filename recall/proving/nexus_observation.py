@@ -7,10 +7,10 @@ from recall.entries.view import View
 from recall.evidence.ledger import Ledger
 from recall.evidence.nexus_receipts import NexusReceipts, attempt_key
 from recall.evidence.verdicts import NEXUS
-from recall.project.root import clean_path
+from recall.project.root import OUTCOMES, clean_path
 from recall.project.times import timestamp
 from recall.proving.observation import VERIFICATION, Observation, refuse_wider_scope
-from recall.stores.bmad.files import MAX_RECEIPTS, OUTCOMES, append_line, limit_warnings
+from recall.stores.bmad.files import MAX_RECEIPTS, append_line, limit_warnings
 from recall.stores.bmad.javascript import json_hash, stringify, utf16_length, utf16_order
 from recall.stores.bmad.locks import memory_lock, refuse_while_nexus_writes
 

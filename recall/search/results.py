@@ -1,17 +1,17 @@
 """What a recall returns. These are the JSON's fields, in snake_case."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from recall.evidence.grades import Grade
 from recall.evidence.verdicts import Reason, Status, split_reason
+from recall.project.late_dataclass import late_dataclass
 
 if TYPE_CHECKING:
     from recall.code.places import RemovedSymbol
     from recall.code.removed import RemovedPath
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class Evidence:
     """What supports a hit."""
 
@@ -23,7 +23,7 @@ class Evidence:
     lesson_causality: str | None = None
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class Failing:
     """A receipt that is refuted, though another keeps its entry eligible."""
 
@@ -32,7 +32,7 @@ class Failing:
     remedy: str
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class Hit:
     """An entry that was found."""
 
@@ -66,7 +66,7 @@ class Hit:
     explain: dict[str, Any] | None = None
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class Withheld:
     """An entry that fits, but that its evidence keeps out of the ranking."""
 
@@ -89,7 +89,7 @@ class Withheld:
         return split_reason(self.reason)[1]
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class Found:
     """The answer to a recall."""
 

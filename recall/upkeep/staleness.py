@@ -8,8 +8,7 @@ from recall.entries.view import View
 from recall.evidence import has_receipts
 from recall.evidence.advice import is_cautioned
 from recall.evidence.ledger import Ledger
-from recall.project.root import EVIDENCE
-from recall.stores.bmad.files import OUTCOMES
+from recall.project.root import EVIDENCE, OUTCOMES
 
 _CACHE_VERSION = 1
 _MOST_IN_A_HURRY = 1500  # Judging more receipts than this would use up much of a hook's time.

@@ -9,7 +9,7 @@ import pytest
 from recall import Memory
 from tests.support import PASS
 
-HEAVY = {"charset_normalizer", "yaml", "pydantic", "jinja2", "dulwich", "typer"}
+HEAVY = {"charset_normalizer", "yaml", "pydantic", "jinja2", "dulwich", "typer", "tomli", "hashlib", "dataclasses"}
 PROBE = "import sys, recall.cli; recall.cli.main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
 
 

@@ -6,15 +6,13 @@ from pathlib import Path
 from indexer.base.data import Json, parse_object
 from indexer.base.errors import MemError, describe
 from indexer.base.storage import MIB, read_bytes, read_text, remove_drafts, write_atomic
-from recall.project.root import BMAD_MEMORY, MEMORY, Project
+from recall.project.root import BMAD_MEMORY, MEMORY, OUTCOMES, Project
 
-JOURNAL = f"{BMAD_MEMORY}/journal.ndjson"
-OUTCOMES = f"{BMAD_MEMORY}/outcomes.ndjson"
 PROMOTIONS = f"{BMAD_MEMORY}/promotions.ndjson"
 SCORES = f"{BMAD_MEMORY}/pattern-scores.json"
 NEXUS = ".bmad-plus/nexus"
 NOTES = tuple(
-    f"{folder}/{name}.md" for folder in (BMAD_MEMORY, MEMORY, Project) for name in ("decisions", "lessons", "patterns")
+    f"{folder}/{name}.md" for folder in (BMAD_MEMORY, MEMORY) for name in ("decisions", "lessons", "patterns")
 )
 
 MAX_BYTES = 2 * MIB

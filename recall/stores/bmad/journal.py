@@ -9,9 +9,9 @@ from indexer.base.errors import MemError
 from indexer.base.text import well_formed
 from indexer.entries import Entry, digest, short_id
 from indexer.secrets import find_secret, mask, refuse_secrets
-from recall.project.root import Project
+from recall.project.root import JOURNAL, Project
 from recall.project.times import seconds_of, timestamp
-from recall.stores.bmad.files import JOURNAL, append_line, records_in
+from recall.stores.bmad.files import append_line, records_in
 from recall.stores.bmad.javascript import stringify
 
 if TYPE_CHECKING:

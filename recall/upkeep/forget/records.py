@@ -10,8 +10,8 @@ from recall.evidence.files import record_name, record_text
 from recall.evidence.kinds import STEP_KINDS, Kind
 from recall.evidence.rechecks import unpacked
 from recall.evidence.records import Records
-from recall.project.root import Project
-from recall.stores.bmad.files import OUTCOMES, records_in
+from recall.project.root import OUTCOMES, Project
+from recall.stores.bmad.files import records_in
 from recall.stores.bmad.locks import memory_lock
 from recall.upkeep.forget.excision import delete, without_lines
 

@@ -10,9 +10,8 @@ from recall.code.removed import repository_stamp
 from recall.entries.view import View
 from recall.evidence.kinds import Section
 from recall.evidence.ledger import Ledger
-from recall.project.root import EVIDENCE
+from recall.project.root import EVIDENCE, OUTCOMES
 from recall.project.settings import SETTINGS
-from recall.stores.bmad.files import OUTCOMES
 
 Value = TypeVar("Value")
 Stamp = object | None  # None if a change might go unseen.
