@@ -1,4 +1,4 @@
-"""Optional search by meaning: embedding models, and a sqlite-vec cache of what they made of each passage."""
+"""Optional search by meaning: embedding models, a sqlite-vec cache of their vectors, and reranking models."""
 
 import os
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 INDEX_AGAIN = "Run: mem index --vectors"
-_MAX_WARM = 2
+MAX_WARM = 2
 
 # Each extra's modules, and the requirements that bring them. These mirror pyproject.toml.
 _STORE = {"apsw": "apsw>=3.46", "sqlite_vec": "sqlite-vec>=0.1.9"}
@@ -56,23 +56,23 @@ class Embedder(Protocol):
 
 
 _warm: dict[Model, Embedder] = {}
-_loading = Lock()
+LOADING = Lock()  # Also for rerankers: the libraries cannot be imported by two threads at once.
 
 
-def model_name(typed: str) -> str:
+def model_name(typed: str, example: str = "intfloat/e5-small-v2") -> str:
     """What the user typed, in a form that means the same from every folder."""
     path = os.path.expanduser(typed)
     if typed != DEFAULT_MODEL and os.path.isdir(path):
         return os.path.realpath(path)
     if not typed.strip() or "\0" in typed or os.path.isabs(path) or path.startswith("."):
-        raise MemError(f"There is no model folder {typed!r}.", "Give a folder, or a name such as intfloat/e5-small-v2.")
+        raise MemError(f"There is no model folder {typed!r}.", f"Give a folder, or a name such as {example}.")
     return typed
 
 
 def require_extra(name: str) -> None:
     extra = "vector" if name == DEFAULT_MODEL else "transformers"
     if not all(map(find_spec, EXTRAS[extra])):
-        raise MemError(f"The model {name} needs the extra `{extra}`, which is not installed.", _install(extra))
+        raise MemError(f"The model {name} needs the extra `{extra}`, which is not installed.", install_command(extra))
 
 
 def load_model(model: Model) -> Embedder:
@@ -86,14 +86,14 @@ def load_model(model: Model) -> Embedder:
 
         return TorchEmbedder(model.name, model.folder)
     except Exception as error:  # The libraries share no narrower class.
-        raise MemError(f"The model {model.name} is missing or damaged: {_brief(error)}", INDEX_AGAIN) from error
+        raise MemError(f"The model {model.name} is missing or damaged: {briefly(error)}", INDEX_AGAIN) from error
 
 
 def warm_model(model: Model) -> Embedder:
     """Loaded once for the process, and shared by its projects."""
-    with _loading:
+    with LOADING:
         _warm[model] = _warm.pop(model) if model in _warm else load_model(model)
-        if len(_warm) > _MAX_WARM:
+        if len(_warm) > MAX_WARM:
             del _warm[next(iter(_warm))]
         return _warm[model]
 
@@ -114,17 +114,17 @@ def fetch_model(name: str, cache: Path) -> Embedder:
     except Exception as error:
         check = "that the folder holds a model" if os.path.isabs(name) else "the name and the network"
         raise MemError(
-            f"Cannot get the model {name}: {_brief(error)}",
+            f"Cannot get the model {name}: {briefly(error)}",
             f"Check {check}, then run: mem index --vectors --model {quote_word(name)}",
         ) from error
 
 
-def _install(extra: str) -> str:
+def install_command(extra: str) -> str:
     # Double quotes suit every shell. Environments made by uv or pipx have no pip of their own.
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     installer = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
     return f"Run: {installer} " + " ".join(f'"{requirement}"' for requirement in EXTRAS[extra].values())
 
 
-def _brief(error: Exception) -> str:
+def briefly(error: Exception) -> str:
     return clip(one_line(describe(error)), 200).rstrip(".") + "."

@@ -2,17 +2,15 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from hashlib import sha256
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import numpy
-from huggingface_hub import try_to_load_from_cache
 from sentence_transformers import SentenceTransformer
 from transformers.utils import logging
 
-from indexer.base.errors import MemError
+from indexer.vectors import hub
 from indexer.vectors.models import Model
 
 if TYPE_CHECKING:
@@ -56,21 +54,7 @@ class TorchEmbedder:
 
 
 def fetch_torch(name: str) -> TorchEmbedder:
-    if os.path.isabs(name):
-        return TorchEmbedder(name, name)
-    repository = name if "/" in name else f"sentence-transformers/{name}"
-    if os.path.lexists(repository):  # The library would load that, and a clone could have put it there.
-        raise MemError(f"{repository} is both a model's name and a path here.", "Run this from another folder.")
-    with suppress(Exception):
-        _open(repository)
-        return TorchEmbedder(name, _downloaded_folder(repository))
-    _open(repository, model_kwargs={"force_download": True})  # The hub's cache may hold damaged weights.
-    return TorchEmbedder(name, _downloaded_folder(repository))
-
-
-def _downloaded_folder(repository: str) -> str:
-    paths = (try_to_load_from_cache(repository, file) for file in ("modules.json", "config.json"))
-    return next(os.path.dirname(path) for path in paths if isinstance(path, str))
+    return hub.fetch(name, "sentence-transformers", _open, lambda folder: TorchEmbedder(name, folder))
 
 
 def _open(name: str, **options: Any) -> Any:

@@ -9,7 +9,7 @@ from recall.cli.reply import UsageError
 from recall.cli.spelling import spell_out
 from recall.search.request import RANKINGS, SCOPES, SEARCHES
 
-_SWITCHES = {"--explain": "explain", "--no-index": "no_index", "--history": "history"}
+_SWITCHES = {"--explain": "explain", "--no-index": "no_index", "--history": "history", "--rerank": "rerank"}
 _REPEATED = {"--context-scope": "context_scope", "--type": "type", "--path": "path"}
 _CHOICES = {"--ranking": RANKINGS, "--search": SEARCHES, "--scope": SCOPES}
 _DIRECTORY = ("-d", "--directory")

@@ -48,6 +48,9 @@ def recall(
         Texts, "Files or FILE::Symbol. With no query, gives the entries about them; with one, a boost."
     ] = (),
     history: Annotated[bool, "Add past fixes from git's history, as hits of type commit."] = False,
+    rerank: Annotated[
+        bool, "Let a local model reorder the best hits. Sharper, and slower by a second or more."
+    ] = False,
 ) -> Answer:
     if not query and not path:
         raise MemError("The argument `query` is missing.", "Give some words, or a `path`.")
@@ -61,6 +64,7 @@ def recall(
         scope=scope,
         limit=most,
         history=history,
+        rerank=rerank,
     )
     hits = [_hit_line(memory, hit, query) for hit in found.results]
     if scope == "portfolio" and query.strip() and isinstance(memory, GuestMemory):

@@ -25,6 +25,7 @@ from recall.project.folders import cache_folder, state_folder
 from recall.project.root import Project
 from recall.review.results import Reviewed
 from recall.search import engine
+from recall.search.choice import chosen_reranker
 from recall.search.request import Request
 from recall.search.results import Found, Hit
 
@@ -82,7 +83,12 @@ class GuestMemory(ServedMemory):
         if options.get("history"):
             raise MemError("History shows the project's code, and members are served only its memory.", "Leave it out.")
         options["scope"] = "project"
-        found = super().recall(query, **options)
+        # The memory and the time that a model takes are the host's to give.
+        is_declined = options.get("rerank") and chosen_reranker(self._project) is None
+        found = super().recall(query, **(options | {"rerank": False} if is_declined else options))
+        if is_declined:
+            found.reranked = False
+            found.warnings.append("The hits were not reranked. The server's host must first run: mem index --rerank")
         found.warnings = [warning for warning in found.warnings if warning != PAUSED]  # That is the host's pause.
         return found
 

@@ -29,6 +29,7 @@ class Reading(MemoryBase):
         explain: bool = False,
         no_index: bool = False,
         history: bool = False,
+        rerank: bool = False,
     ) -> "Found":
         """The entries that best match `query`, or that are about `path`. The arguments are `mem recall`'s flags."""
         from recall.search import engine
@@ -46,6 +47,7 @@ class Reading(MemoryBase):
             explain=explain,
             scope=scope,
             portfolio=arguments.optional_path("portfolio", portfolio),
+            rerank=rerank,
         )
         request.check()  # Before the index is brought up to date, which can take long.
         found = engine.recall(self._view(no_index=no_index), request)
@@ -100,14 +102,17 @@ class Reading(MemoryBase):
         model: arguments.Path | None = None,
         rebuild: bool = False,
         no_vectors: bool = False,
+        rerank: bool = False,
+        rerank_model: arguments.Path | None = None,
     ) -> "Indexed":
-        """As `mem index`. With `vectors` or a `model`, this may download, and makes hybrid search the default."""
+        """As `mem index`. It may download a model, if one is asked for. `vectors` makes hybrid search the default."""
         from indexer.base.errors import MemError
         from recall.project.adoption import has_memory_or_is_connected
         from recall.search.choice import choose_lexical
         from recall.search.indexing import index
 
         name = arguments.optional_path("model", model)
+        rerank_name = arguments.optional_path("rerank_model", rerank_model)
         if no_vectors:
             if vectors or name is not None:
                 raise MemError("`no_vectors` contradicts `vectors` and `model`.", "Give one or the other.")
@@ -116,4 +121,12 @@ class Reading(MemoryBase):
         if has_memory_or_is_connected(self._project):  # The tool hook leaves the reading of past fixes to this.
             self._fix_history()
         with self._listener.progress("Embedding") as progress:
-            return index(view, vectors=vectors, model=name, rebuild=rebuild, progress=progress)
+            return index(
+                view,
+                vectors=vectors,
+                model=name,
+                rebuild=rebuild,
+                rerank=rerank,
+                rerank_model=rerank_name,
+                progress=progress,
+            )

@@ -24,6 +24,7 @@ from recall.search.request import Request
 from recall.search.results import Found, Hit, Withheld
 
 if TYPE_CHECKING:
+    from indexer.vectors.rerankers import Reranker
     from recall.evidence.ledger import Ledger, Standing
     from recall.search.nearness import Near, Nearness
 
@@ -33,19 +34,35 @@ NEAR_POOL = 200  # How many of the entries closest to a path are scored, whateve
 
 def recall(view: View, request: Request) -> Found:
     request.check()
+    if not request.rerank:
+        return _search_as_able(view, request, None)
+    from recall.search.rerank import reranker_for
+
+    try:
+        reranker = reranker_for(view.project) if request.has_words else None
+        found = _search_as_able(view, request, reranker)
+        found.reranked = reranker is not None
+    except MemError as error:  # One that is not about the model is raised again by the second try.
+        found = _search_as_able(view, request, None)
+        found.reranked = False
+        found.warnings.append(f"{error.cause} The hits were not reranked. {error.remedy}".strip())
+    return found
+
+
+def _search_as_able(view: View, request: Request, reranker: "Reranker | None") -> Found:
     wanted = request.search or default_search(view.project)
     if wanted == "lexical" or not view.files or not request.has_words:
-        return _answer(view, request, "lexical")
+        return _answer(view, request, "lexical", reranker)
     try:
-        return _answer(view, request, wanted)
+        return _answer(view, request, wanted, reranker)
     except MemError as error:  # One that is not about vectors is raised again by the second try.
-        found = _answer(view, request, "lexical")
+        found = _answer(view, request, "lexical", reranker)
         found.warnings.append(f"{error.cause} Only the words were searched. {error.remedy}".strip())
         return found
 
 
-def _answer(view: View, request: Request, kind: str) -> Found:
-    search = _Search(view, request, kind)
+def _answer(view: View, request: Request, kind: str, reranker: "Reranker | None") -> Found:
+    search = _Search(view, request, kind, reranker)
     hits, withheld = search.weigh_evidence() if request.ranking == "evidence" else (search.label_only(), [])
     # Beside hits of another type, only a name that is none of the usual ones is likely to be a slip.
     plausible = {*FILE_BY_TYPE, *(hit.type for hit in hits)} if hits or withheld else set()
@@ -66,9 +83,10 @@ def _answer(view: View, request: Request, kind: str) -> Found:
 
 
 class _Search:
-    def __init__(self, view: View, request: Request, kind: str) -> None:
+    def __init__(self, view: View, request: Request, kind: str, reranker: "Reranker | None") -> None:
         self._view = view
         self._request = request
+        self._reranker = reranker
         self._pool = max(POOL, 2 * request.limit)
         self._views = [view]
         self._portfolio = None
@@ -158,7 +176,14 @@ class _Search:
         return hits, withheld
 
     def _ranked(self, prepare: Callable[[list[Entry]], None] | None = None) -> Iterator[tuple[View, Scored]]:
-        """Matches, best first. The pool is widened only if the caller uses it up, and `prepare` sees each one."""
+        if self._reranker is None:
+            return self._matches(prepare)
+        from recall.search.rerank import rerank
+
+        return rerank(self._reranker, self._request.query, self._matches(prepare))
+
+    def _matches(self, prepare: Callable[[list[Entry]], None] | None) -> Iterator[tuple[View, Scored]]:
+        """Best first. The pool is widened only if the caller uses it up, and `prepare` sees each one."""
         if not self._request.has_words:
             yield from ((self._view, scored) for scored in self._about_paths())
             return

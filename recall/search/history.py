@@ -21,6 +21,10 @@ def add_past_fixes(found: Found, project: Project, request: Request, progress: P
     """They follow the entries, which someone chose to keep, and may take half of the places from them."""
     history = FixHistory(project, progress=progress)
     matches = _matches(history, request)
+    if found.reranked:
+        from recall.search.rerank import rerank, reranker_for
+
+        matches = list(rerank(reranker_for(project), request.query, matches))
     room = max(request.limit - len(found.results), request.limit // 2)
     hits = [_hit(history, fix, scored, request) for fix, scored in matches[:room]]
     if (left_out := len(found.results) + len(matches) - request.limit) > 0:
@@ -77,8 +81,12 @@ def _matches(history: FixHistory, request: Request) -> list[tuple[PastFix, Score
     entries = [as_entry(history, fix) for fix in history.fixes]
     query = Query(request.query, [corpus := UnindexedCorpus(entries)])
     scores = zip(history.fixes, map(query.score, corpus.analysed), strict=True)
-    matches = [(fix, scored) for fix, scored in scores if scored.score]
-    return sorted(matches, key=lambda match: -match[1].score * (1 + _boost(history, match[0], request)))
+    matches = [
+        (fix, scored._replace(score=scored.score * (1 + _boost(history, fix, request))))
+        for fix, scored in scores
+        if scored.score
+    ]
+    return sorted(matches, key=lambda match: -match[1].score)
 
 
 def _about(history: FixHistory, fix: PastFix, request: Request) -> list[str]:
@@ -98,7 +106,7 @@ def _boost(history: FixHistory, fix: PastFix, request: Request) -> float:
 
 def _hit(history: FixHistory, fix: PastFix, scored: Scored, request: Request) -> Hit:
     hit, boost = to_hit(scored, None, explain=request.explain), _boost(history, fix, request)
-    hit.commit, hit.kind, hit.score = fix.commit, COMMIT, hit.score * (1 + boost)
+    hit.commit, hit.kind, hit.lexical_score = fix.commit, COMMIT, hit.score / (1 + boost)
     hit.about = _about(history, fix, request) or [history.moved(fix, target) for target in fix.scope]
     hit.caution = "This change was reverted later." if fix.is_reverted else None
     if hit.explain and boost:

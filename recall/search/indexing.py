@@ -7,11 +7,12 @@ from indexer.base.errors import MemError
 from indexer.corpus import Progress
 from indexer.lexical.snapshot import Snapshot
 from indexer.vectors.models import DEFAULT_MODEL, Embedder, fetch_model, load_model, model_name
+from indexer.vectors.rerankers import DEFAULT_RERANKER, Reranker, fetch_reranker, load_reranker, reranker_name
 from recall.entries.view import View
 from recall.evidence import has_receipts
 from recall.project.folders import cache_folder
 from recall.project.root import Project
-from recall.search.choice import choose_hybrid, chosen_model, default_search
+from recall.search.choice import choose_hybrid, choose_reranker, chosen_model, chosen_reranker, default_search
 
 
 @dataclass(kw_only=True)
@@ -22,6 +23,7 @@ class Indexed:
     search: str  # This user's default from now on.
     model: str | None = None
     embedded: int | None = None  # Passages, in this run.
+    rerank_model: str | None = None
     warnings: list[str]
 
 
@@ -31,6 +33,8 @@ def index(
     vectors: bool = False,
     model: str | None = None,
     rebuild: bool = False,
+    rerank: bool = False,
+    rerank_model: str | None = None,
     progress: Progress | None = None,
 ) -> Indexed:
     """Finish what opening the view began. Once vectors are on, they are brought up to date unasked."""
@@ -41,6 +45,10 @@ def index(
     if has_receipts(project):
         done.warnings += _index_evidence(view)
     _index_symbols(view)
+    if rerank or rerank_model is not None:
+        reranker = _fetch_reranker(project, rerank_model)
+        choose_reranker(project, reranker.model)
+        done.rerank_model = reranker.model.name
     if vectors or model is not None:
         embedder = _fetch(project, model)
         choose_hybrid(project, embedder.model)  # First, so that an interrupted run resumes with this model.
@@ -80,6 +88,15 @@ def _fetch(project: Project, typed: str | None) -> Embedder:
         with suppress(MemError):
             return load_model(chosen)
     return fetch_model(name, cache_folder() / "models")
+
+
+def _fetch_reranker(project: Project, typed: str | None) -> Reranker:
+    name = DEFAULT_RERANKER if typed is None else reranker_name(typed)
+    if typed is None and (chosen := chosen_reranker(project)):
+        name = chosen.name
+        with suppress(MemError):
+            return load_reranker(chosen)
+    return fetch_reranker(name)
 
 
 def _embed(view: View, embedder: Embedder, rebuild: bool, progress: Progress | None) -> int:

@@ -23,6 +23,7 @@ class Request(NamedTuple):
     search: str | None = None  # None is this user's default for the project.
     paths: tuple[str, ...] = ()  # Targets, from the project's root.
     names_near_paths: bool = True  # Whether a warning may tell what the checkout holds.
+    rerank: bool = False
 
     @property
     def has_words(self) -> bool:

@@ -102,3 +102,4 @@ class Found:
     withheld: list[Withheld]
     warnings: list[str]
     searched: int = 0  # How many entries there were to choose from.
+    reranked: bool | None = None  # Only if that was asked for: whether it was done.

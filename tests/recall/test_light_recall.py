@@ -10,6 +10,7 @@ from recall import Memory
 from tests.support import PASS
 
 HEAVY = {"charset_normalizer", "yaml", "pydantic", "jinja2", "dulwich", "typer", "tomli", "hashlib", "dataclasses"}
+HEAVY |= {"indexer.vectors"}  # It sets up the models, reranking ones too.
 PROBE = "import sys, recall.cli; recall.cli.main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
 
 

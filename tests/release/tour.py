@@ -46,6 +46,7 @@ def take_tour(root):
     mem("brief")
     mem("recall", "cache", "--explain", "--limit", "50", "--scope", "portfolio")
     mem("recall", "cache", "mail", "--ranking", "evidence", "--limit", "50")
+    mem("recall", "--path", "shop/cache.py", "--rerank")  # With no words it needs no model.
     mem("list")
     mem("outcomes")
     mem("health")

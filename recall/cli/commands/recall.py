@@ -45,6 +45,9 @@ def run(
             "by words, by meaning or by both (default: lexical, and hybrid after mem index --vectors)",
         ),
     ] = None,
+    rerank: Annotated[
+        bool, flag("--rerank", "let a model read the best hits and reorder them (fetch it with mem index --rerank)")
+    ] = False,
     context_scope: ContextScope,
     scope: Annotated[str, choice("--scope", SCOPES, "portfolio looks beyond this project")] = "project",
     portfolio: Annotated[
@@ -62,6 +65,7 @@ def run(
         path=path,
         ranking=ranking,
         search=search,
+        rerank=rerank,
         context_scope=context_scope,
         scope=scope,
         portfolio=portfolio,

@@ -24,6 +24,7 @@ USUAL = [
     "--explain",
     "--no-index",
     "--history",
+    "--rerank",
     "--ranking evidence",
     "--limit 3",
     "--search=hybrid",

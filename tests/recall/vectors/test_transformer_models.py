@@ -1,14 +1,13 @@
 """Real sentence-transformers models. `make test-transformers` runs these."""
 
-from importlib.util import find_spec
-
 import pytest
 
 from indexer.vectors.models import DEFAULT_MODEL, fetch_model
 from recall import MemError, Memory
 from recall.project.root import Project
+from tests.recall.vectors.extras import needs_transformers
 
-pytestmark = pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the extra `transformers`")
+pytestmark = needs_transformers
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MONEY = "Store money as integer cents"
