@@ -13,15 +13,17 @@ from indexer.entries import Entry
 from indexer.passages import Analysed
 
 # Repeats keep counting for longer than in stock BM25, since the other parts count each term only once.
-K1 = 5.0
+K1 = 8.0
 B = 0.9
 LENGTH_PADDING = 200  # Added to every length: among short entries, a longer one is no less to the point.
 TITLE_REPEATS = 2
 ENTRY_WEIGHT = 0.5
 PASSAGE_WEIGHT = 0.5
 OPENING_WEIGHT = 0.25
-TITLE_WEIGHT = 0.75
-PAIR_WEIGHT = 0.5
+TITLE_WEIGHT = 1.75
+TITLE_HALVING = 6  # A title of so many terms gets half of that weight: each word says more of a short one.
+PAIR_WEIGHT = 0.75
+RARITY_POWER = 0.75  # Under 1, so that one rare word, which may be there by chance, does not outweigh the rest.
 MAX_QUERY_REPEATS = 2  # So that a pasted log does not drown the question.
 HALF_LIFE_DAYS = 30
 MAX_QUERY_TERMS = 64
@@ -58,12 +60,13 @@ class Query:
         repeats = Counter(in_order)
         self.terms = list(repeats)
         self.size = sum(corpus.size for corpus in corpora)
-        average_length = sum(corpus.total_length for corpus in corpora) / max(self.size, 1)
-        self._damping_per_term = K1 * B / (average_length + LENGTH_PADDING)
+        self.average_length = sum(corpus.total_length for corpus in corpora) / max(self.size, 1)
+        self._damping_per_term = K1 * B / (self.average_length + LENGTH_PADDING)
         counts = {term: sum(corpus.frequency(term) for corpus in corpora) for term in self.terms}
         rarest = sorted(filter(counts.__getitem__, counts), key=counts.__getitem__)[:MAX_QUERY_TERMS]
         self.weights = weights = {
-            term: inverse_frequency(counts[term], self.size) * min(repeats[term], MAX_QUERY_REPEATS) for term in rarest
+            term: inverse_frequency(counts[term], self.size) ** RARITY_POWER * min(repeats[term], MAX_QUERY_REPEATS)
+            for term in rarest
         }
         # For each term, those that directly follow it in the query, and what each such pair weighs.
         self._followers: dict[str, dict[str, float]] = {term: {} for term in weights}
@@ -79,7 +82,8 @@ class Query:
     def score(self, item: Analysed) -> Scored:
         weights = self.weights
         entry, passages = item.entry, item.passages
-        in_title = weights.keys() & item.title.split()
+        title = item.title.split()
+        in_title = weights.keys() & title
         counts = dict.fromkeys(in_title, TITLE_REPEATS)
         for term in passages[0].split():
             if term in weights:
@@ -107,7 +111,7 @@ class Query:
             "entry": sum(terms.values()),
             "passage": PASSAGE_WEIGHT * covered,
             "opening": OPENING_WEIGHT * opening,
-            "title": TITLE_WEIGHT * self._weight_of(in_title),
+            "title": TITLE_WEIGHT * TITLE_HALVING / (TITLE_HALVING + len(title)) * self._weight_of(in_title),
             "pairs": PAIR_WEIGHT * pairs,
         }
         faded = fade(entry)

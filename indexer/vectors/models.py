@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
@@ -50,7 +50,8 @@ class Embedder(Protocol):
 
     model: Model
 
-    def query(self, text: str) -> "Vectors": ...
+    def query(self, text: str, weigh: Callable[[str], float] | None = None) -> "Vectors":
+        """`weigh` says how much each word matters, above 0. A model that cannot use that ignores it."""
 
     def passages(self, texts: Sequence[str]) -> "Vectors": ...
 

@@ -1,7 +1,7 @@
 """The default model, quantised, on onnxruntime."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -34,11 +34,22 @@ class OnnxEmbedder:
         self._session = _open_session(folder / _GRAPH)
         self._tokenizer = _open_tokenizer(folder / _TOKENIZER)
 
-    def query(self, text: str) -> "Vectors":
-        ids = numpy.array([self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids], dtype=numpy.int64)
+    def query(self, text: str, weigh: Callable[[str], float] | None = None) -> "Vectors":
+        """A text's vector is the mean of its tokens', each of which the model has read in context."""
+        text = text[:_MAX_CHARACTERS]
+        ids = numpy.array([self._tokenizer.encode(text).ids], dtype=numpy.int64)
         inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
-        mean: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
+        tokens = self._session.run(None, inputs)[0][0]
+        mean: Vectors = self._token_weights(text, weigh, len(tokens)) @ tokens if weigh else tokens.mean(axis=0)
         return mean / numpy.linalg.norm(mean)
+
+    def _token_weights(self, text: str, weigh: Callable[[str], float], count: int) -> "Vectors":
+        """Each token has its word's weight. The two that mark the text's start and end weigh as no word does."""
+        by_token = [weigh(word) for word in text.split()[:count] for _ in self._tokenizer.encode(word).ids[1:-1]]
+        inner = by_token[: count - 2]
+        weights = numpy.full(count, weigh(""), dtype=numpy.float32)
+        weights[1 : 1 + len(inner)] = inner
+        return weights
 
     def passages(self, texts: Sequence[str]) -> "Vectors":
         # One text a run: a quantised batch shares its scale, so a vector would depend on its neighbours.

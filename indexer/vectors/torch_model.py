@@ -1,7 +1,7 @@
 """Any sentence-transformers model. Code that comes with a model is never run."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -30,7 +30,7 @@ class TorchEmbedder:
         self.prompts = _prompts(name, self._encoder)
         self.model = Model(name, folder, self._identity())
 
-    def query(self, text: str) -> "Vectors":
+    def query(self, text: str, weigh: Callable[[str], float] | None = None) -> "Vectors":
         vector: Vectors = self._encode(self._encoder.encode_query, [text], self.prompts[0])[0]
         return vector
 

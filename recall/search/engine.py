@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     from recall.evidence.ledger import Ledger, Standing
     from recall.search.nearness import Near, Nearness
 
-POOL = 40  # How many candidates are scored in full, at the least.
+# How many candidates are scored in full. Plain BM25 chooses them, and the longer the entries, the more it misjudges.
+SMALLEST_POOL, LARGEST_POOL = 24, 80
+TERMS_PER_CANDIDATE = 12  # One more for every so many terms of the average entry.
+MODEL_POOL = 40  # The least where a model has a say, since it can lift what the words put low.
 NEAR_POOL = 200  # How many of the entries closest to a path are scored, whatever their words.
 
 
@@ -87,7 +90,6 @@ class _Search:
         self._view = view
         self._request = request
         self._reranker = reranker
-        self._pool = max(POOL, 2 * request.limit)
         self._views = [view]
         self._portfolio = None
         if request.scope == "portfolio":
@@ -99,6 +101,8 @@ class _Search:
         self.warnings += view.project.notices + pause_notices(view.project)
         self._query = Query(request.query, [searched.corpus for searched in self._views])
         self.size = self._query.size
+        by_length = min(SMALLEST_POOL + int(self._query.average_length / TERMS_PER_CANDIDATE), LARGEST_POOL)
+        self._pool = max(by_length, 2 * request.limit, MODEL_POOL if reranker or kind != "lexical" else 0)
         self._entries: dict[str, Entry] = {}  # Those of the hits, by id.
         self._near: Nearness | None = None
         if request.paths:

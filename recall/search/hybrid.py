@@ -1,12 +1,17 @@
 """Scores by meaning, alone or added to scores by words. Whatever stands in the way raises `MemError`."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from indexer.analysis import analyse
 from indexer.base.errors import MemError
+from indexer.corpus import Corpus, file_order
+from indexer.entries import Entry
 from indexer.lexical.snapshot import Snapshot
 from indexer.passages import analyse_entry
-from indexer.scoring import Query, Scored
+from indexer.scoring import Query, Scored, inverse_frequency
 from indexer.vectors.models import DEFAULT_MODEL, INDEX_AGAIN, require_extra, warm_model
 from recall.entries.view import View
 from recall.project.wording import counted
@@ -16,7 +21,9 @@ if TYPE_CHECKING:
     from indexer.vectors.neighbours import Meaning
     from indexer.vectors.store import Store
 
-MEANING_WEIGHT = 0.45
+MEANING_WEIGHT = 0.4
+CONTEXT_WEIGHT = 0.4  # The share of the way that an entry is lifted toward a better neighbour.
+COMMON_WORD = 0.1  # What every word of the query weighs in its vector. Being rare adds up to 1.
 FEW_PASSAGES = 16  # How many a recall embeds itself.
 
 
@@ -46,7 +53,7 @@ class Blend:
         waiting = self._index.catch_up(view.corpus, FEW_PASSAGES)
         notice = f"{counted(waiting, 'passage waits', 'passages wait')} to be embedded. {INDEX_AGAIN}"
         self.warnings = [notice] if waiting else []
-        self._vector = embedder.query(text)
+        self._vector = embedder.query(text, partial(_rarity, view.corpus))
         self._best: _Best | None = None
 
     def rescore(
@@ -59,7 +66,8 @@ class Blend:
             max((sum(scored.parts.values()) for scored in (*own, *others)), default=0) or 1,
             max((meaning.similarity for _, meaning in weighed if meaning), default=0) or 1,
         )
-        return [self._blend(*pair, best) for pair in weighed], [self._blend(scored, None, best) for scored in others]
+        blended = [self._blend(*pair, best) for pair in weighed]
+        return _in_context(blended), [self._blend(scored, None, best) for scored in others]
 
     def _weigh(
         self, store: "Store", query: Query, by_words: Sequence[Scored], pool: int, types: Collection[str]
@@ -86,6 +94,33 @@ class Blend:
             parts = {"words": (1 - self._weight) * words, "meaning": self._weight * meaning.similarity / best.meaning}
         passage = meaning.passage if meaning and parts["meaning"] > 2 * parts.get("words", 0) else scored.passage
         return scored._replace(score=sum(parts.values()) * scored.fade, passage=passage, parts=parts)
+
+
+def _rarity(corpus: Corpus, word: str) -> float:
+    """The model does not know which words are in most of these entries, and so tell none of them apart."""
+    count = min(map(corpus.frequency, analyse(word).split()), default=corpus.size)
+    return COMMON_WORD + inverse_frequency(count, corpus.size) / inverse_frequency(0, corpus.size)
+
+
+def _in_context(candidates: list[Scored]) -> list[Scored]:
+    """An entry that was written beside a better match often continues it. It is lifted, but never past that one."""
+    ordered = sorted(candidates, key=lambda scored: file_order(scored.entry))
+    gaps = [0.0] * len(ordered)
+    for at, (above, below) in enumerate(pairwise(ordered)):
+        if _written_together(above.entry, below.entry):
+            gaps[at] = max(gaps[at], below.score - above.score)
+            gaps[at + 1] = max(above.score - below.score, 0)
+    return [_lifted(scored, CONTEXT_WEIGHT * gap) if gap else scored for scored, gap in zip(ordered, gaps, strict=True)]
+
+
+def _written_together(above: Entry, below: Entry) -> bool:
+    """On one day, with at most a blank line between them. Events are left out, since their scores fade."""
+    is_next = above.file == below.file and below.line - above.end_line <= 2
+    return is_next and bool(above.date) and above.date == below.date and not (above.time or below.time)
+
+
+def _lifted(scored: Scored, lift: float) -> Scored:
+    return scored._replace(score=scored.score + lift, parts=scored.parts | {"context": lift})
 
 
 def _require_default_extra() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from statistics import fmean
 from typing import TypeVar
 
 from indexer.scoring import Scored, best_first
@@ -11,7 +12,7 @@ from recall.project.root import Project
 from recall.search.choice import chosen_reranker
 
 DEPTH = 30  # How many candidates the model reads.
-RERANK_WEIGHT = 0.6
+RERANK_WEIGHT = 0.75  # Where it reads them whole.
 SPAN = 20  # A candidate whose log-odds are this far below the best one's gets nothing from the model.
 T = TypeVar("T")
 
@@ -30,9 +31,12 @@ def rerank(reranker: Reranker, query: str, ranked: Iterable[tuple[T, Scored]]) -
     read = list(islice(rest, DEPTH))
     if not read:
         return
-    odds = reranker.log_odds(query, [passage_texts(scored.entry)[scored.passage] for _, scored in read])
-    scale = (1 - RERANK_WEIGHT) / (max(sum(scored.parts.values()) for _, scored in read) or 1)
-    parts = [RERANK_WEIGHT * max(1 - (max(odds) - own) / SPAN, 0) for own in odds]
+    passages = [(passage_texts(scored.entry), scored.passage) for _, scored in read]
+    odds = reranker.log_odds(query, [texts[best] for texts, best in passages])
+    # One passage says little of a long record, all of which the first score has taken in.
+    weight = RERANK_WEIGHT * fmean(1 / len(texts) for texts, _ in passages)
+    scale = (1 - weight) / (max(sum(scored.parts.values()) for _, scored in read) or 1)
+    parts = [weight * max(1 - (max(odds) - own) / SPAN, 0) for own in odds]
     rescored = [(kept, _with_part(scored, scale, part)) for (kept, scored), part in zip(read, parts, strict=True)]
     yield from sorted(rescored, key=lambda pair: best_first(pair[1]))
     yield from ((kept, _with_part(scored, scale, 0)) for kept, scored in rest)

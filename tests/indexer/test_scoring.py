@@ -24,13 +24,20 @@ def titles(query, **bodies_by_title):
 
 def test_the_parts_follow_the_documented_formula():
     (scored,) = search("cache keys", Cache="Cache keys expire.")
-    weight = math.log(1 + 0.5 / 1.5)
+    weight = math.log(1 + 0.5 / 1.5) ** 0.75
     parts = {name: part / weight for name, part in scored.parts.items()}
-    assert parts == pytest.approx({"entry": 4 / 3 + 1 / 2, "passage": 1, "opening": 0.5, "title": 0.75, "pairs": 0.5})
+    assert parts == pytest.approx({"entry": 1.5 + 0.5, "passage": 1, "opening": 0.5, "title": 1.5, "pairs": 0.75})
 
 
 def test_a_word_in_the_title_beats_the_same_word_in_the_body():
     assert titles("cache", Deploys="Warm the cache.", Cache="Warm it for deploys.") == ["Cache", "Deploys"]
+
+
+def test_a_word_counts_for_more_in_a_short_title():
+    assert (
+        titles("cache", **{"Cache warming for deploys": "Do it.", "Cache": "Warm it for deploys, always."})[0]
+        == "Cache"
+    )
 
 
 def test_two_of_the_words_beat_one_said_three_times():

@@ -46,8 +46,8 @@ def test_the_model_reorders_the_hits_and_its_part_is_explained(project, model):
     write(project, -9, -2, -5)
     found = project.recall("cache", rerank=True, explain=True)
     assert (found.reranked, [hit.ref for hit in found.results]) == (True, ["Finding 1", "Finding 2", "Finding 0"])
-    assert [hit.score for hit in found.results] == pytest.approx([1, 0.91, 0.79])
-    assert [hit.explain["parts"]["rerank"] for hit in found.results] == pytest.approx([0.6, 0.51, 0.39])
+    assert [hit.score for hit in found.results] == pytest.approx([1, 0.8875, 0.7375])
+    assert [hit.explain["parts"]["rerank"] for hit in found.results] == pytest.approx([0.75, 0.6375, 0.4875])
     assert [sum(hit.explain["parts"].values()) for hit in found.results] == [hit.score for hit in found.results]
 
 
@@ -67,10 +67,11 @@ def test_hits_that_the_model_did_not_read_follow_those_that_it_did(project, mode
     assert found[-1].score > 0
 
 
-def test_of_a_long_entry_the_model_reads_the_title_and_the_best_passage(project, model):
+def test_of_a_long_entry_the_model_reads_the_best_passage_and_has_less_say(project, model):
     filler = "Workers drain their jobs in order.\n\n" * 80
     project.write_lessons(f"### Queues\n{filler}Poison is parked.\n\n{filler}")
-    project.recall("poison", rerank=True)
+    (hit,) = project.recall("poison", rerank=True, explain=True).results
+    assert hit.explain["parts"]["rerank"] == pytest.approx(0.75 / 5)  # It read one passage of five.
     (text,) = model.read
     assert text.startswith("Queues\n")
     assert "Poison is parked." in text

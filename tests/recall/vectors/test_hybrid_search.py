@@ -57,9 +57,24 @@ def test_a_rare_word_is_still_found_by_its_letters(embedded):
 
 def test_the_parts_add_up(embedded):
     hit = embedded.recall("money", explain=True).results[0]
-    assert hit.explain["parts"] == pytest.approx({"words": 0.55, "meaning": 0.45})
+    assert hit.explain["parts"] == pytest.approx({"words": 0.6, "meaning": 0.4})
     assert hit.score == hit.lexical_score == pytest.approx(1)
     assert "score 1.00 = (meaning 1.00)" in embedded.run("recall", "money", "--search", "vector", "--explain").stdout
+
+
+def test_a_word_that_most_entries_hold_counts_for_little_in_the_meaning(embedded):
+    chatter = ["says hello", "likes it", "is back", "agrees", "has a question", "is on holiday", "waves"]
+    embedded.write_lessons("".join(f"### Caroline {words}\n" for words in chatter) + f"### {MONEY}\n")
+    assert embedded.titles(f"Caroline {ROUNDING}", search="vector", limit=1) == [MONEY]
+
+
+@pytest.mark.parametrize(("day", "is_lifted"), [("05", True), ("06", False)])
+def test_an_entry_written_beside_a_better_match_is_lifted_but_stays_behind_it(embedded, day, is_lifted):
+    embedded.write_lessons(f"### 2026-01-05 {MONEY}\n\n### 2026-01-{day} The ledger keeps integer ids\n")
+    best, beside = embedded.recall("money as integer cents", explain=True).results
+    lift = beside.explain["parts"].get("context", 0)
+    assert lift == pytest.approx(0.4 * (best.score - (beside.score - lift)) if is_lifted else 0)
+    assert "context" not in best.explain["parts"]
 
 
 def test_a_type_is_found_behind_many_nearer_entries(embedded):
@@ -82,7 +97,7 @@ def test_evidence_boosts_and_withholds_what_only_meaning_found(embedded):
     embedded.write("money.py", "CENTS = 100\n")
     Memory(embedded.root).prove(MONEY, PASS, scope=["money.py"])
     (hit,) = embedded.recall(ROUNDING, ranking="evidence").results
-    assert (hit.lexical_score, hit.score) == pytest.approx((0.45, 0.5625))
+    assert (hit.lexical_score, hit.score) == pytest.approx((0.4, 0.44))
     embedded.write("money.py", "CENTS = 10\n")
     assert embedded.standing(ROUNDING) == {hit.id: "stale-outcome-source"}
 
@@ -101,7 +116,7 @@ def test_the_portfolio_is_scored_by_its_words_on_the_same_scale(embedded, tmp_pa
     (tmp_path / "other/memory").mkdir(parents=True)
     (tmp_path / "other/memory/lessons.md").write_text("### Check currency codes\n")
     found = embedded.recall(ROUNDING, scope="portfolio", portfolio=tmp_path / "other")
-    assert [(hit.ref, round(hit.score, 2)) for hit in found.results] == [("Check currency codes", 1), (MONEY, 0.45)]
+    assert [(hit.ref, round(hit.score, 2)) for hit in found.results] == [("Check currency codes", 1), (MONEY, 0.4)]
 
 
 def test_without_vectors_the_words_answer_with_a_notice(written):
