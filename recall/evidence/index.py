@@ -17,7 +17,7 @@ from recall.evidence.summary import summary_of
 from recall.evidence.table import DamagedTableError, Row, Table, part_of
 from recall.project.root import EVIDENCE, Project
 
-_VERSION = 5
+_VERSION = 6
 # What a caller in a hurry reads at most.
 _LITTLE_FILES = 400
 _LITTLE_BYTES = 2 * MIB

@@ -19,7 +19,7 @@ _PARTS_A_SECTION = 2048
 Row = tuple[str, Any]  # The id of the record that it comes from, and a value that marshal can store.
 PartName = tuple[str, int]  # Its section, and its number there.
 _Part = dict[str, list[Row]]
-_PLACE = struct.Struct(">HQQI")  # A part's number, start, end and checksum.
+_PLACE = struct.Struct("4I")  # A part's number, start, end and checksum.
 
 
 class DamagedTableError(Exception):
@@ -118,11 +118,10 @@ class Table:
 
     def _place_of(self, section: str, number: int) -> tuple[int, ...] | None:
         packed = self._places.get(section, b"")
-        offsets = range(0, len(packed), _PLACE.size)
-        at = bisect_left(offsets, number, key=lambda offset: _PLACE.unpack_from(packed, offset)[0])
-        if at < len(offsets) and (place := _PLACE.unpack_from(packed, offsets[at]))[0] == number:
-            return place[1:]
-        return None
+        numbers = memoryview(packed).cast("I")[::4]
+        at = bisect_left(numbers, number)
+        is_stored = at < len(numbers) and numbers[at] == number
+        return _PLACE.unpack_from(packed, at * _PLACE.size)[1:] if is_stored else None
 
     def _read(self, start: int, end: int, checksum: int) -> _Part:
         if crc32(self._stored[start:end]) != checksum:
