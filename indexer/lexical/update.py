@@ -1,27 +1,26 @@
 """Writing the difference between the files and the index."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
 import tantivy
 
-from indexer.base.errors import MemError
-from indexer.base.storage import is_settled
 from indexer.corpus import Progress
 from indexer.entries import Entry
 from indexer.lexical.documents import fingerprint, to_document
+from indexer.lexical.files import read_end, read_whole
 from indexer.lexical.manifest import FileState, Manifest, list_parts
 from indexer.lexical.snapshot import Snapshot
 from indexer.passages import Analysed, analyse_entry, analysed_parts
-from indexer.sources import SourceFile, skipped
+from indexer.sources import SourceFile
 
 if TYPE_CHECKING:
-    from indexer.appends import Gaps
+    from indexer.lexical.helper import Helper
 
 _WRITER_BYTES = 96_000_000
-_LARGE_TEXT = 200_000  # In characters. A smaller file is cut whole in about the time that the imports take.
+_BYTES_WORTH_HELP = 4_000_000  # About a second of work, of which starting a second process takes a tenth.
 
 
 class Update:
@@ -46,10 +45,11 @@ class Update:
                 if progress:
                     progress(done + int(share * file.signature[0]), total)
 
-            for file in changed:
-                report(0)
-                self._files[file.label] = self._read(file, report)
-                done += file.signature[0]
+            with self._helper(changed) as helper:
+                for file in changed:
+                    report(0)
+                    self._files[file.label] = self._read(file, helper, report)
+                    done += file.signature[0]
             if "_writer" in vars(self):
                 self._writer.commit()
         finally:
@@ -58,37 +58,30 @@ class Update:
         parts = list_parts(folder)
         return Manifest(self._files, self._total_length, any(name.endswith(".del") for name in parts), parts)
 
-    def _read(self, file: SourceFile, report: Callable[[float], None]) -> FileState:
-        signed = file.signature if is_settled(file.signature) else None
-        known = self._files.get(file.label)
-        warnings: list[str] = []
-        try:
-            text = file.text()
-            start_hash, text_hash = _hashes(file, text, known[4] if known else 0)
-            if known and known[1] == start_hash and self._add_appended(file, text, known[4], known[5]):
-                return signed, text_hash, known[2], file.setting, len(text), known[5]
-            entries = file.reader(file.label, text, warnings)
-        except (OSError, MemError) as error:
-            text, text_hash, entries, warnings = "", "", [], [skipped(file.label, error)]
-            if isinstance(error, OSError):  # The cause may pass without the file changing.
-                signed = None
-        self._replace(file.label, entries, report)
-        return signed, text_hash, tuple(warnings), file.setting, len(text), _gaps(text, entries)
+    def _helper(self, changed: Sequence[SourceFile]) -> "AbstractContextManager[Helper | None]":
+        new = [file for file in changed if file.label not in self._files]
+        if sum(file.signature[0] for file in new) < _BYTES_WORTH_HELP:
+            return nullcontext()
+        from indexer.lexical.helper import started
 
-    def _add_appended(self, file: SourceFile, text: str, length: int, gaps: "Gaps") -> bool:
-        """Add the entries beyond the text's first `length` characters, unless it takes a full cut to find them."""
-        if len(text) == length:
-            return True
-        if not gaps:
-            return False
-        from indexer.appends import appended_entries
+        return started(new)
 
-        added = appended_entries(lambda sketch: file.reader(file.label, sketch, []), text, length, gaps)
-        if added is None or any(e.file == file.label for e in self._before.find("id", [entry.id for entry in added])):
-            return False
-        for entry in added:
-            self._add(analyse_entry(entry), fingerprint(entry))
-        return True
+    def _read(self, file: SourceFile, helper: "Helper | None", report: Callable[[float], None]) -> FileState:
+        def has_any(ids: list[str]) -> bool:
+            return any(entry.file == file.label for entry in self._before.find("id", ids))
+
+        if helper and (prepared := helper.take(file)):
+            state, items = prepared
+            for item, mark in items:
+                self._add(item, mark)
+        elif (known := self._files.get(file.label)) and (end := read_end(file, known, has_any)):
+            state, entries = end
+            for entry in entries:
+                self._add(analyse_entry(entry), fingerprint(entry))
+        else:
+            state, entries = read_whole(file)
+            self._replace(file.label, entries, report)
+        return state
 
     def _replace(self, label: str, entries: list[Entry], report: Callable[[float], None] | None = None) -> None:
         outdated = self._before.lengths_by_fingerprint(label) if label in self._files else {}
@@ -113,19 +106,3 @@ class Update:
     @cached_property
     def _writer(self) -> tantivy.IndexWriter:
         return self._index.writer(_WRITER_BYTES, num_threads=1)
-
-
-def _hashes(file: SourceFile, text: str, length: int) -> tuple[str, str]:
-    """Of the text's first `length` characters and of all of it, in one pass."""
-    hasher = sha256(text[:length].encode(errors="surrogatepass"))
-    of_start = hasher.hexdigest()
-    hasher.update(text[length:].encode(errors="surrogatepass"))
-    return of_start[:32] + file.setting, hasher.hexdigest()[:32] + file.setting
-
-
-def _gaps(text: str, entries: list[Entry]) -> "Gaps":
-    if len(text) < _LARGE_TEXT:
-        return ()
-    from indexer.appends import find_gaps
-
-    return find_gaps(text, entries)

@@ -8,7 +8,7 @@ import pytest
 from indexer.appends import appended_entries, find_gaps
 from indexer.base.storage import signature
 from indexer.entries import markdown_entries, short_id
-from indexer.lexical import update
+from indexer.lexical import files
 from indexer.lexical.index import LexicalIndex
 from indexer.passages import analyse_entry
 from indexer.sources import SourceFile
@@ -125,7 +125,7 @@ class Log:
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_index_follows_appends_and_edits(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(update, "_LARGE_TEXT", 0)
+    monkeypatch.setattr(files, "_LARGE_TEXT", 0)
     author, log = Author(seed), Log(tmp_path, h3_entries=seed % 2 == 0)
     text = author.log()
     for _ in range(12):
