@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from recall.code.symbols.finder import SymbolFinder
 
 MAX_FILES = 20_000
+_STUBS = (".pyi", ".d.ts")  # They declare names whose code is elsewhere.
 
 
 class Drift(NamedTuple):
@@ -77,7 +78,7 @@ class Checkout:
         if not symbol:
             name = posixpath.basename(path)
             return [other for other in self.all_files if posixpath.basename(other) == name]
-        if elsewhere := self.finder.of(symbol):
+        if elsewhere := [at for at in self.finder.of(symbol) if at.endswith(_STUBS) == path.endswith(_STUBS)]:
             return [join_target(at, symbol) for at in elsewhere]
         # A test that was put into a group keeps the end of its name.
         names = self.outlines.of(path) if is_test_file(path) else ()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from indexer.base.data import Json
 from indexer.base.errors import MemError
 from indexer.base.lock import locked
+from indexer.base.words import join_words
 from recall.code.checkout import Checkout
 from recall.entries.view import View
 from recall.evidence.advice import UNDONE
@@ -27,6 +28,7 @@ from recall.proving.runners import Finding, spelled_command
 from recall.proving.runners import Result as Seen
 from recall.proving.sources import capture
 
+_SCOPE_SPELLED_OUT = 3
 _RECORDED_TEST_FAILS = "The test as it was recorded fails on today's code."
 
 
@@ -114,7 +116,7 @@ class Recheck:
 
     def _conclude(self, job: Job, seen: Observed, after: Checkout) -> Rechecked:
         if seen.run is None:
-            return job.row(Result.NOT_RUN, seen.finding.cause)
+            return self._without_guard(job) if job.gone_guards else job.row(Result.NOT_RUN, seen.finding.cause)
         run = judged(seen.run.run, seen.finding)
         attempt = attempt_fields(self._project, job.task_as_it_stands, job.before, run, seen.finding)
         if job.gone_guards and run.status != RunStatus.PASSED:
@@ -178,11 +180,21 @@ class Recheck:
     def _without_guard(self, job: Job) -> Rechecked:
         """A command that fails for want of its test refutes nothing."""
         detail = f"The guard {list_some(job.gone_guards)} is gone. {self._recorded_says.get(job.receipt.id, '')}"
-        remedy = f"mem prove {job.entry.id} --supersedes {job.receipt.id[:8]} --scope PATH -- COMMAND"
+        remedy = _proving_anew(job)
         if self._recorded_says.get(job.receipt.id) == _RECORDED_TEST_FAILS:
             look = f"Read `mem show {job.entry.id} --diff`, and restore the fix if it was undone."
             remedy = f"{look} If the entry still holds, give it a test of today: {remedy}"
         return job.row(Result.NEEDS_REVIEW, detail.strip(), remedy)
+
+
+def _proving_anew(job: Job) -> str:
+    """The command, with as much filled in as is known."""
+    scope = job.task.scope if len(job.task.scope) <= _SCOPE_SPELLED_OUT else ["PATH"]
+    check = ["--check", job.task.check.name] if job.task.check.name else ["--", "COMMAND"]
+    targets = [word for target in scope for word in ("--scope", target)]
+    return join_words(
+        ["mem", "prove", job.entry.id, "--supersedes", job.receipt.id[:8], *targets, "--guard", "TEST", *check]
+    )
 
 
 def _grade(job: Job, finding: Finding, *, has_new_guards: bool) -> Grade:

@@ -13,6 +13,7 @@ from recall.project.root import Project
 from recall.proving.attempts import Task
 from recall.proving.restoring import Restoration, Restorer, pointed_at
 from recall.proving.runners import Finding, Result, run_check
+from recall.proving.runners.placeholders import GUARDS
 from recall.proving.scratch import Scratch, scratch_copy
 
 MAX_BROKEN = 20  # Each edited guard costs a command that reports no tests one more run.
@@ -81,7 +82,8 @@ class _Trial:
         """Today's check tells a fault of the copy from one of the code."""
         task = self._task
         cwd, scope, guards, timeout = task.check.cwd, task.scope, task.guards, task.check.timeout
-        if not guards:
+        files_are_gone = not any((self._project.root / split_target(guard)[0]).exists() for guard in guards)
+        if not guards or (files_are_gone and GUARDS in task.command):
             return False
         in_copy = self._scratch.run(task.command, cwd=cwd, scope=scope, guards=guards, timeout=timeout)
         if in_copy.finding(guards).result is Result.PASSED:

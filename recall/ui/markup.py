@@ -1,15 +1,18 @@
 """What others wrote, made safe to show: it can neither run, nor fetch, nor hide, nor give away a credential."""
 
+import re
 from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from indexer.base import text
 from indexer.secrets import mask
 
+_DUNDER = re.compile(r"__[a-z][a-z_]{0,40}__")
 _LINKED_SCHEMES = ("http://", "https://", "mailto:")
 
 
@@ -42,4 +45,15 @@ class _Renderer(RendererHTML):
     td_open = th_open
 
 
+def _dunder(state: StateInline, silent: bool) -> bool:
+    """Among programmers, `__init__` is a name far more often than a word in bold."""
+    if not (name := _DUNDER.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += name[0]
+    state.pos = name.end()
+    return True
+
+
 _PARSER = MarkdownIt("commonmark", {"html": False}, renderer_cls=_Renderer).enable(["table", "strikethrough"])
+_PARSER.inline.ruler.before("emphasis", "dunder", _dunder)

@@ -177,3 +177,12 @@ def test_a_test_that_was_put_into_a_group_is_still_the_guard(repo):
     repo.write("test_cache.py", "class TestCache:\n    def test_expiry(self):\n        assert True\n")
     found = history(repo)
     assert found.today(found.fixes[0]) == (list(SCOPE), ["test_cache.py::TestCache.test_expiry"])
+
+
+def test_a_stub_is_not_where_code_went(repo):
+    fix(repo)
+    repo.write("store.py", repo.read("cache.py"))
+    repo.write("store.pyi", "class Cache:\n    def get(self) -> int: ...\n")
+    repo.write("cache.py", "")
+    found = history(repo)
+    assert found.today(found.fixes[0])[0] == ["store.py::Cache.get"]

@@ -235,3 +235,13 @@ def test_without_its_guard_a_failing_recorded_test_points_to_the_fix(tmp_path):
     till.replace(PRICE, *FIX)
     (row,) = till.memory.recheck()
     assert "restore the fix if it was undone" in row.remedy
+
+
+def test_with_its_test_file_gone_a_reaffirmation_gives_the_command_that_proves_it_anew(tmp_path):
+    till = Till.with_fix(tmp_path / "till")
+    receipt = till.prove()["id"]
+    till.memory.checks.trust()
+    (till.root / TEST).unlink()
+    (row,) = till.memory.recheck(receipt, reaffirm=True)
+    assert row.result == "needs-review"
+    assert row.remedy.endswith(f"--supersedes {receipt[:8]} --scope {PRICE}::total --guard TEST -- COMMAND")

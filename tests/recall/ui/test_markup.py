@@ -18,6 +18,7 @@ PIECES += ["```", "|a|\n|:-:|\n", " ", "a", "&#x202e;", "\x1b", "[a]: ", "data:i
         ("<img src=x onerror=alert(1)>", "&lt;img src=x onerror=alert(1)&gt;"),
         ("[a](javascript:alert(1))", "[a](javascript:alert(1))"),
         ("![a <b>](https://a.invalid/b.png)", '<span class="image">[image: a &lt;b&gt;]</span>'),
+        ("Range.__getitem__ is __very slow__", "Range.__getitem__ is <strong>very slow</strong>"),
         ("[a](docs/a.md)", '<a title="docs/a.md">a</a>'),
         ("[a](https://a.invalid/)", '<a href="https://a.invalid/" rel="noopener noreferrer">a</a>'),
         ("a\x1b[2J \u202e &#x202e;", r"a\x1b[2J \u202e \u202e"),
