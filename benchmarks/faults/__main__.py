@@ -1,17 +1,19 @@
 """python -m benchmarks.faults [--kills 1000] [--seed N] [--short]. Exits 1 if anything went wrong."""
 
 import argparse
+import os
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.faults import keeping
+from benchmarks.faults import choosing, closing, keeping
 from benchmarks.faults import writers as storing
 from benchmarks.faults.caches import CACHES, damage_caches
 from benchmarks.faults.children import import_everything, in_child
@@ -24,7 +26,7 @@ from benchmarks.faults.trial import Trial
 from benchmarks.faults.world import RefusedError
 from benchmarks.faults.writers import VectorIndex, Writer
 
-PARTS = ("kills", "learning", "full-disk", "read-only", "crowd", "caches", "endings")
+PARTS = ("kills", "full-disk", "read-only", "crowd", "caches", "endings")
 
 
 class Form(NamedTuple):
@@ -37,14 +39,26 @@ class Form(NamedTuple):
 
 
 FULL = Form(1000, (0, 1, 2, 3, 4, 6, 8, 12, 16, 32), 50, 3, None, 20)
-SHORT = Form(68, (0, 2), 6, 1, 1, 1)
+SHORT = Form(105, (0, 2), 6, 1, 1, 1)
 
 
-def all_writers(without: Collection[str] = ()) -> list[Writer]:
-    kinds = [storing.Entries, keeping.EntryFiles, keeping.Retirements, keeping.Undoings, keeping.Forgetting]
-    kinds += [storing.Receipts, keeping.Rechecks, keeping.Pruning, storing.Journal, storing.Scores, storing.Rooms]
-    kinds += [storing.Facts, storing.Notes, storing.Cards, storing.ClientSettings, storing.LexicalIndex, VectorIndex]
-    return [kind() for kind in kinds if kind.name not in without]
+def all_writers() -> list[Writer]:
+    kinds = [storing.Entries, keeping.EntryFiles, storing.GlobalEntries, storing.PromotedEntries]
+    kinds += [keeping.Retirements, keeping.Undoings, keeping.Merges, keeping.Forgetting, Learning]
+    kinds += [storing.Receipts, storing.Observations, keeping.Rechecks, keeping.Reaffirmations, keeping.Pruning]
+    kinds += [storing.Handoffs, closing.ClosedHandoffs, storing.Journal, storing.Scores, choosing.PromotionDecisions]
+    kinds += [storing.Rooms, choosing.RoomSettings, choosing.Roster, closing.Wipes, storing.Facts]
+    kinds += [choosing.FactDecisions, storing.Notes, storing.Cards, choosing.SetUp, storing.ClientSettings]
+    kinds += [choosing.Sources, choosing.ExternalSources, choosing.Trust, choosing.Members, closing.Tokens]
+    kinds += [VectorIndex, storing.LexicalIndex]
+    return [kind() for kind in kinds]
+
+
+def kills_by_writer(kills: int) -> Counter[str]:
+    """Dealt out among all writers, so that one which runs alone gets as many as in a whole run."""
+    writers = all_writers()
+    turns = [writer.name for turn in range(Writer.share) for writer in writers if writer.share > turn]
+    return Counter(islice(cycle(turns), kills))
 
 
 def main() -> int:
@@ -64,7 +78,7 @@ def main() -> int:
         scratch = Path(folder).resolve()
         scratch.chmod(0o755)  # An unprivileged child must reach its world.
         has_vectors = _fetch_model(scratch)
-        writers = all_writers(without=[] if has_vectors else [VectorIndex.name])
+        writers = [writer for writer in all_writers() if has_vectors or writer.name != VectorIndex.name]
         writers = [writer for writer in writers if writer.name in (options.writer or [writer.name])]
         for part in options.part or PARTS:
             total: Counter[str] = Counter()
@@ -77,7 +91,8 @@ def main() -> int:
                 for fault in list(dict.fromkeys(trial.faults))[:5]:
                     print(f"    {fault}", flush=True)
             print(f"{part:<10} {'in all':<16} {_listed(total)}", flush=True)
-    print(f"{faults} faults with seed {options.seed}, in {time.monotonic() - started:.0f} s.")
+    seconds, processor = time.monotonic() - started, sum(os.times()[:4])
+    print(f"{faults} faults with seed {options.seed}, in {seconds:.0f} s, with {processor:.0f} s of processor time.")
     return int(faults > 0)
 
 
@@ -85,10 +100,8 @@ def _trials(
     part: str, form: Form, writers: list[Writer], scratch: Path, has_vectors: bool, may_mount: bool
 ) -> Iterator[tuple[str, Callable[[Trial], None]]]:
     if part == "kills":
-        for position, writer in enumerate(writers):
-            yield writer.name, partial(kill_writer, writer=writer, kills=len(range(position, form.kills, len(writers))))
-    elif part == "learning":
-        yield Learning.name, partial(kill_writer, writer=Learning(), kills=max(form.kills // 25, 2))
+        kills = kills_by_writer(form.kills)
+        yield from ((writer.name, partial(kill_writer, writer=writer, kills=kills[writer.name])) for writer in writers)
     elif part == "full-disk":
         with small_disk(scratch) if may_mount else nullcontext() as disk:
             print(f"The full disk is {'a tmpfs' if disk else 'a limit on the size of files (RLIMIT_FSIZE)'}.")

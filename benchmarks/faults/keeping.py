@@ -1,11 +1,11 @@
 """The writers that withhold or remove something, and those that must first have something to work on."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.faults.world import RefusedError, World
 from benchmarks.faults.writers import WORDS, Entries, History, Writer, rows_of, text_of
-from recall import Memory
 
 _CHECK = ("sh", "-c", "exit 0")
 
@@ -27,10 +27,6 @@ def _verdicts(world: World, warnings: list[str]) -> dict[int, bool]:
     """Whether the receipt of each number is eligible."""
     rows = rows_of(world, warnings, "outcomes")
     return {int(row["memory"]["heading"].rpartition(" ")[2]): row["eligible"] for row in rows}
-
-
-def _unexcused(warnings: list[str], history: History) -> Iterator[str]:
-    return (f"warned: {warning}" for warning in warnings if history.is_calm or "without an index" not in warning)
 
 
 class EntryFiles(Entries):
@@ -77,19 +73,56 @@ class Undoings(Retirements):
 
 class Rechecks(Writer):
     name = "rechecks"
+    share = 2
 
     def stage(self, world: World, number: int) -> None:
-        _prove(world, number)
+        world.note(number, _prove(world, number))
         world.put(f"crane{number}.py", "LOAD = 2\n")
 
     def write(self, world: World, number: int) -> None:
-        world.mem("recheck", _listed_id(world, number))
+        world.mem("recheck", world.noted(number))
 
     def audit(self, world: World, history: History) -> Iterator[str]:
         warnings: list[str] = []
         verdicts = _verdicts(world, warnings)
         yield from (f"lost: renewal {number}" for number in history.acknowledged if not verdicts.get(number))
-        yield from _unexcused(warnings, history)
+        yield from history.unexcused(warnings)
+
+
+class Reaffirmations(Rechecks):
+    name = "reaffirm"
+
+    def stage(self, world: World, number: int) -> None:
+        world.note(number, _prove(world, number))
+        world.put(f"test_crane{number}.py", "def test_lift():\n    assert True\n")
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("recheck", world.noted(number), "--reaffirm", "--by", "lead")
+
+
+class Merges(Writer):
+    """Each number has two exact copies of an entry, of which one must stay."""
+
+    name = "consolidate"
+    is_all_or_nothing = False  # The next write merges all copies.
+    share = 3
+
+    def stage(self, world: World, number: int) -> None:
+        copies = (f"### Lesson\n{number}\n<!-- mem:id {_entry_id(number + offset)} -->\n" for offset in (0, 2**40))
+        world.put(f".agents/memory/{number}.md", "".join(copies))
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("consolidate", "--yes")
+
+    def audit(self, world: World, history: History) -> Iterator[str]:
+        warnings: list[str] = []
+        live: Counter[int] = Counter()
+        for row in rows_of(world, warnings, "list"):
+            if row["type"] != "upkeep":
+                live[int(row["text"].partition("\n")[2])] += "withheld" not in row
+        yield from (f"lost: both copies of {number}" for number, copies in live.items() if not copies)
+        yield from (f"not merged: {number}" for number in history.acknowledged if live[number] != 1)
+        yield from history.unexcused(warnings)
 
 
 class Forgetting(Writer):
@@ -97,26 +130,27 @@ class Forgetting(Writer):
 
     name = "forget"
     is_all_or_nothing = False  # Its records go before its text.
-    deletes = True
+    may_stop_halfway = True
+    share = 2
     _KEPT = 10**6
 
     def prepare(self, world: World) -> None:
-        _prove(world, self._KEPT)
+        world.note(self._KEPT, _prove(world, self._KEPT))
 
     def stage(self, world: World, number: int) -> None:
         entry = _prove(world, number)
         world.put(f"crane{number}.py", "LOAD = 2\n")
-        world.mem("recheck", entry, _listed_id(world, self._KEPT))
-        world.put(f"../staged-{number}", entry)
+        world.mem("recheck", entry, world.noted(self._KEPT))
+        world.note(number, entry)
 
     def write(self, world: World, number: int) -> None:
-        world.mem("forget", (world.folder / f"staged-{number}").read_text(), "--yes")
+        world.mem("forget", world.noted(number), "--yes")
 
     def audit(self, world: World, history: History) -> Iterator[str]:
         warnings: list[str] = []
         if not _verdicts(world, warnings).get(self._KEPT):
             yield "lost: the receipt of the entry that was to stay"
-        cut_short = [n for n in history.uncertain if history.is_calm and (world.folder / f"staged-{n}").exists()]
+        cut_short = history.uncertain if history.is_calm else []
         for number in cut_short:
             if text_of(number) in (world.project / ".agents/memory/lessons.md").read_text():
                 self.write(world, number)
@@ -126,7 +160,7 @@ class Forgetting(Writer):
                 yield f"not forgotten: {number}"
         if text_of(self._KEPT) not in (world.project / ".agents/memory/lessons.md").read_text():
             yield "lost: the entry that was to stay"
-        yield from _unexcused(warnings, history)
+        yield from history.unexcused(warnings)
 
 
 class Pruning(Writer):
@@ -134,14 +168,15 @@ class Pruning(Writer):
 
     name = "pruning"
     is_all_or_nothing = False
-    deletes = True
+    may_stop_halfway = True
+    share = 2
 
     def stage(self, world: World, number: int) -> None:
         entry = _prove(world, number)
         for load in (2, 3):
             world.put(f"crane{number}.py", f"LOAD = {load}\n")
             world.mem("recheck", entry)
-        world.put(f"../staged-{number}", entry)
+        world.note(number, entry)
 
     def write(self, world: World, number: int) -> None:
         while proposals := [row["id"] for row in world.mem("consolidate")["results"] if row["action"] == "prune"]:
@@ -154,18 +189,14 @@ class Pruning(Writer):
 
     def audit(self, world: World, history: History) -> Iterator[str]:
         warnings: list[str] = []
-        begun = [n for n in history.uncertain if (world.folder / f"staged-{n}").exists()]
+        begun = [n for n in history.uncertain if world.noted(n)]
         verdicts = _verdicts(world, warnings)
         yield from (f"lost: verdict {number}" for number in history.acknowledged + begun if not verdicts.get(number))
         records = [_text(file) for file in (world.project / ".agents/memory/evidence").glob("*.json")]
         for number in history.acknowledged:
             if sum(f'"crane{number}.py"' in record for record in records) > 2:
                 yield f"not pruned: {number}"
-        yield from _unexcused(warnings, history)
-
-
-def _listed_id(world: World, number: int) -> str:
-    return Memory(world.project).show(f"Lesson {number}").id
+        yield from history.unexcused(warnings)
 
 
 def _text(file: Path) -> str:

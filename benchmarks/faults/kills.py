@@ -14,7 +14,6 @@ from benchmarks.faults.world import World
 from benchmarks.faults.writers import History, Writer
 
 _KILLS_A_WORLD = 10  # Few, so that first writes, which make the folders, are hit too.
-_WRITES_A_WORKER = 3
 _STEPS = {"write", "flush", "fsync", "link", "replace", "unlink", "rmdir", "mkdir", "flock"}
 _STEPS |= {"commit", "wait_merging_threads", "executemany", "execute"}
 
@@ -37,29 +36,28 @@ def _is_in_memory(function: Any) -> bool:
 
 
 def kill_writer(trial: Trial, writer: Writer, kills: int) -> None:
+    """Only a kill that lands inside the writer's own command counts."""
     with trial.world(writer) as world:
-        seconds, steps = in_child(partial(_measure, world, writer))
-        for done in range(0, kills, _KILLS_A_WORLD):
+        first_steps, *later_steps = in_child(partial(_count_steps, world, writer))
+        while trial.counts["kills"] < kills and len(trial.faults) < kills:
             with trial.world(writer) as world:
                 history, number = History(), 0
-                for turn in range(done, min(done + _KILLS_A_WORLD, kills)):
-                    reach = trial.random.random() * _WRITES_A_WORKER
-                    moment = (reach * seconds, 0) if turn % 2 else (0, 1 + int(reach * steps))
-                    number = _kill_one(trial, world, writer, history, number, *moment)
-                    trial.recover(world, writer, history, number)
-                    number += 1
+                for _ in range(min(_KILLS_A_WORLD, kills - trial.counts["kills"])):
+                    steps = max(later_steps) if number else first_steps
+                    # A timed kill goes by the length of the write before it, which a world's first one lacks.
+                    is_timed = number > 0 and trial.counts["timed"] * 2 < trial.counts["kills"]
+                    step = 0 if is_timed else trial.random.randint(1, steps)
+                    number = _kill_one(trial, world, writer, history, number, step)
+                trial.recover(world, writer, history, number)
 
 
-def _measure(world: World, writer: Writer) -> tuple[float, int]:
-    """How long a write takes, and how many steps it has."""
-    for number in (0, 1):
+def _count_steps(world: World, writer: Writer) -> list[int]:
+    """Of a world's first writes."""
+    counters = [_Steps() for _ in range(4)]
+    for number, steps in enumerate(counters):
         writer.stage(world, number)
-        started = time.perf_counter()
-        writer.write(world, number)
-    seconds, steps = time.perf_counter() - started, _Steps()
-    writer.stage(world, 2)
-    _write_counting(world, writer, 2, steps)
-    return seconds, steps.taken
+        _write_counting(world, writer, number, steps)
+    return [steps.taken for steps in counters]
 
 
 def _write_counting(world: World, writer: Writer, number: int, steps: _Steps | None) -> None:
@@ -70,37 +68,46 @@ def _write_counting(world: World, writer: Writer, number: int, steps: _Steps | N
         sys.setprofile(None)
 
 
-def _kill_one(trial: Trial, world: World, writer: Writer, history: History, first: int, wait: float, step: int) -> int:
-    """Returns the number for the next write."""
+def _kill_one(trial: Trial, world: World, writer: Writer, history: History, first: int, step: int) -> int:
+    """One process checks what the last kill left, writes once in peace, and is then killed. Returns the next number."""
 
-    def write_for_ever(send: Send) -> None:
+    def recover_and_write(send: Send) -> None:
+        seconds = 0.0
+        if first:
+            faults = list(writer.audit(world, history))
+            writer.stage(world, first)
+            started = time.perf_counter()
+            writer.write(world, first)
+            seconds = time.perf_counter() - started
+            send(["faults", faults + [f"left over: {path}" for path in world.leftovers()]])
+            send(["done", first])
         steps = _Steps(step) if step else None
-        for number in count(first):
-            send(["begun", number])
+        for number in count(first + 1 if first else 0):
             writer.stage(world, number)
+            send(["begun", [number, seconds]])
             _write_counting(world, writer, number, steps)
             send(["done", number])
+            if not step:
+                signal.pause()
 
-    child = Child(write_for_ever)
-    messages = child.messages()
-    heard = [next(messages)]
-    if not step:
-        time.sleep(wait)
-        child.kill()
-    heard += messages
+    child, under_way, last = Child(recover_and_write), None, first
+    for event, value in child.messages():
+        if event == "faults":
+            trial.faults += value
+        elif event == "done":
+            history.acknowledged.append(value)
+            trial.counts["acknowledged writes"] += 1
+            under_way = None
+        else:
+            under_way = last = value[0]
+            if not step:
+                time.sleep(trial.random.random() * value[1])
+                child.kill()
     if child.status != -signal.SIGKILL:
         raise ChildError(f"A writer ended by itself, with status {child.status}.")
-    done = [number for event, number in heard if event == "done"]
-    history.acknowledged += done
-    event, last = heard[-1]
-    if event == "begun":
-        history.uncertain.append(last)
-    trial.counts.update(
-        {
-            "kills": 1,
-            "inside a command": event == "begun",
-            "acknowledged writes": len(done) + 1,
-            "left a file until the next write": bool(world.seen_by_git()),
-        }
-    )
-    return int(last) + 2  # The same way round, for a writer that takes turns: a user repeats what was cut off.
+    if under_way is None:
+        trial.counts["too late"] += 1
+    else:
+        history.uncertain.append(under_way)
+        trial.counts.update({"kills": 1, "timed": not step, "left a file": bool(world.seen_by_git())})
+    return last + 2  # The same way round, for a writer that takes turns: a user repeats what was cut off.

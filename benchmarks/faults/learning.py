@@ -19,6 +19,9 @@ class Crane(unittest.TestCase):
 
 class Learning(Entries):
     name = "learning"
+    is_all_or_nothing = False
+    may_stop_halfway = True
+    share = 1
 
     def prepare(self, world: World) -> None:
         world.put(".gitignore", "__pycache__/\n")
@@ -30,12 +33,14 @@ class Learning(Entries):
         world.git("add", "-A")
         world.git("commit", "-qm", "Lift")
 
-    def write(self, world: World, number: int) -> None:
+    def stage(self, world: World, number: int) -> None:
         # The same change under a new message. It is on no branch, so that a kill leaves no lock of git's.
         message = f"Fix lift number {number}\n\n{text_of(number)}"
-        commit = world.git("commit-tree", "HEAD^{tree}", "-p", "HEAD^", "-m", message).strip()
+        world.note(number, world.git("commit-tree", "HEAD^{tree}", "-p", "HEAD^", "-m", message).strip())
+
+    def write(self, world: World, number: int) -> None:
         world.mem("learn", "--yes", command=_UNITTEST)
-        world.mem("learn", commit, "--yes", command=_UNITTEST)
+        world.mem("learn", world.noted(number), "--yes", command=_UNITTEST)
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
         return [text.partition("\n")[0] for text in super().texts(world, warnings)]

@@ -64,7 +64,7 @@ def _write_under(
                 except RefusedError:
                     worked = False
                 faults = list(writer.audit(world, _history(writer, worked, is_calm=False)))
-            if not worked and not writer.deletes:
+            if not worked and not writer.may_stop_halfway:
                 after = world.contents()
                 faults += [f"changed by a failed write: {file}" for file in before if after.get(file) != before[file]]
             if must_work not in (None, worked):

@@ -63,6 +63,15 @@ class World:
         draft.write_text(text)
         draft.replace(file)
 
+    def note(self, number: int, text: str) -> None:
+        """Keep what staging has learnt, such as an id, for the write and the audit."""
+        self.put(f"../staged-{number}", text)
+
+    def noted(self, number: int) -> str:
+        """Empty until staging is over."""
+        file = self.folder / f"staged-{number}"
+        return file.read_text() if file.exists() else ""
+
     def contents(self) -> dict[Path, bytes]:
         """Every file that is no cache."""
         files = (file for place in (self.project, self.home) for file in place.rglob("*") if file.is_file())

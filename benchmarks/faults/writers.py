@@ -25,12 +25,18 @@ class History:
     uncertain: list[int] = field(default_factory=list)  # Cut off or under way: whole, or not there.
     is_calm: bool = True  # No fault is in force.
 
+    def unexcused(self, warnings: list[str]) -> Iterator[str]:
+        for warning in warnings:
+            if self.is_calm or not any(excuse in warning for excuse in _EXCUSES):
+                yield f"warned: {warning}"
+
 
 class Writer:
     name: str
     is_all_or_nothing = True  # Else a failed command may have stored a first, whole part.
     only_writes_cache = False
-    deletes = False  # Then a command that fails may have deleted a part of what it was asked to.
+    may_stop_halfway = False  # Then a command that fails may have changed or deleted some of its files.
+    share = 4  # Of the kills. It is smaller where a kill costs much more than most.
 
     def prepare(self, world: World) -> None:
         """Once for each world."""
@@ -44,16 +50,18 @@ class Writer:
     def texts(self, world: World, warnings: list[str]) -> list[str]:
         raise NotImplementedError
 
+    def expected(self, number: int) -> str:
+        """What `texts` holds for this write."""
+        return text_of(number)
+
     def audit(self, world: World, history: History) -> Iterator[str]:
         warnings: list[str] = []
         found = Counter(self.texts(world, warnings))
-        allowed = {text_of(number) for number in history.acknowledged + history.uncertain}
-        yield from (f"lost: write {number}" for number in history.acknowledged if text_of(number) not in found)
+        allowed = {self.expected(number) for number in history.acknowledged + history.uncertain}
+        yield from (f"lost: write {number}" for number in history.acknowledged if self.expected(number) not in found)
         yield from (f"torn or unasked for: {text[:80]!r}" for text in found if text not in allowed)
         yield from (f"doubled: {text[:80]!r}" for text, count in found.items() if count > 1)
-        for warning in warnings:
-            if history.is_calm or not any(excuse in warning for excuse in _EXCUSES):
-                yield f"warned: {warning}"
+        yield from history.unexcused(warnings)
 
 
 def rows_of(world: World, warnings: list[str], *words: str) -> list[Any]:
@@ -84,6 +92,36 @@ class Entries(Writer):
         return [hit["text"].partition("\n")[2] for hit in _recalled(world, warnings)]
 
 
+class GlobalEntries(Writer):
+    name = "global entries"
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("remember", "lesson", f"Lesson {number}", "--body", text_of(number), "--global")
+
+    def texts(self, world: World, warnings: list[str]) -> list[str]:
+        return [row["text"].splitlines()[1] for row in rows_of(world, warnings, "list", "--global")]
+
+
+class PromotedEntries(GlobalEntries):
+    name = "promote"
+
+    def stage(self, world: World, number: int) -> None:
+        world.put(f".agents/memory/{number}.md", f"### Lesson {number}\n{text_of(number)}\n")
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("promote", f"Lesson {number}")
+
+
+class Handoffs(Writer):
+    name = "handoffs"
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("handoff", f"Topic {number}", "--next", text_of(number))
+
+    def texts(self, world: World, warnings: list[str]) -> list[str]:
+        return [" ".join(handoff["nextSteps"]) for handoff in rows_of(world, warnings, "handoff")]
+
+
 class Receipts(Writer):
     name = "receipts"
 
@@ -101,6 +139,23 @@ class Receipts(Writer):
         records = Records(Project(world.project))
         warnings += records.index.problems.values()
         return [records.read(row["id"])["interpretation"] for row in rows]
+
+
+class Observations(Receipts):
+    """A proof in three commands, of which each writes a record."""
+
+    name = "observe"
+    share = 3
+
+    def stage(self, world: World, number: int) -> None:
+        memory = {"file": ".agents/memory/lessons.md", "heading": "Lift slowly"}
+        task = {"runId": "local", "taskId": f"task{number}", "scope": ["crane.py"]}
+        world.put(f"{number}.json", json.dumps(task | {"memory": memory, "interpretation": text_of(number)}))
+
+    def write(self, world: World, number: int) -> None:
+        world.mem("verify", f"task{number}", "--scope", "crane.py", command=("true",))
+        world.mem("accept", f"task{number}")
+        world.mem("observe", "--input", f"{number}.json")
 
 
 class Journal(Writer):
@@ -241,6 +296,7 @@ class LexicalIndex(Writer):
 
 class VectorIndex(LexicalIndex):
     name = "vector index"
+    share = 2
     _INDEX = ("--vectors",)
     _RECALL = ("--search", "vector")
 

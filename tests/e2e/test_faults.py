@@ -51,7 +51,7 @@ def python(*words):
     return subprocess.run([sys.executable, *map(str, words)], cwd=REPOSITORY, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("part", ["kills", "learning", "full-disk", "read-only", "crowd", "caches", "endings"])
+@pytest.mark.parametrize("part", ["kills", "full-disk", "read-only", "crowd", "caches", "endings"])
 def test_the_short_fault_run_finds_nothing(part):
     done = python("-m", "benchmarks.faults", "--short", "--part", part)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
