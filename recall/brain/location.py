@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indexer.base.data import parse_object, pretty_json
 from indexer.base.errors import MemError
-from indexer.base.storage import read_text, write_new
+from indexer.base.storage import read_text, remove_drafts, write_new
 from indexer.sources import is_within
 from recall.project.root import MEMORY, Project
 from recall.project.state import editing_state, read_state
@@ -60,6 +60,7 @@ def link_brain(project: Project, chosen: str | None = None) -> Linked:
     from recall.entries.templates import prepare_for_git
 
     folder = _real(chosen) if chosen else _find_brain(project)
+    remove_drafts(folder)  # What a killed set-up left must not pass for a brain.
     created = not folder.is_dir() or not any(folder.iterdir())
     if created:
         with locked(folder, private=True):

@@ -9,7 +9,7 @@ from indexer.base.lock import locked
 from indexer.base.programs import find_program
 from recall.project.root import MEMORY, Project
 from recall.project.settings import SETTINGS, edit_toml
-from recall.proving.checks import named_check, named_checks
+from recall.proving.checks import make_check, named_checks
 from recall.proving.runners.base import read_report
 from recall.proving.trust import approve
 from scanner.discovery import Discovery
@@ -67,9 +67,10 @@ def adopt_check(project: Project, command: list[str]) -> None:
         settings.setdefault("checks", {})
         settings["checks"][CHECK_NAME] = command
 
+    # Trust comes first: once the settings name a check, running this again adds nothing.
+    approve(project, [make_check(project, command, ".", None, CHECK_NAME)])
     with locked(project.path(MEMORY)):
         edit_toml(project.path(SETTINGS), add)
-    approve(project, [named_check(project, CHECK_NAME)])
 
 
 def _python(project: Project) -> list[str]:

@@ -49,7 +49,8 @@ def newcomers(project: Project, rooms: Rooms, room: Room) -> tuple[list[str], li
 
 def save(project: Project, room: Room, names: Sequence[str]) -> None:
     def add(workflow: Table) -> None:
-        for name in names:
+        roster = Rooms(project).get(room.id).roster  # Read under the lock: another wrap-up may have come first.
+        for name in (name for name in names if name not in roster):
             if room.id == DEFAULT_ROOM:
                 _entry(workflow, "party_members", {"code": name, "name": name})
             else:

@@ -46,6 +46,20 @@ trial = Trial(Path(sys.argv[1]), "1")
 print(*trial.faults, sep="\\n")
 """
 
+KILLED_AT_A_FILE = """
+import os, recall.cli
+
+def replace(draft, path, rename=os.replace):
+    if path.name != {!r}:
+        return rename(draft, path)
+    if {}:
+        rename(draft, path)
+    os.kill(os.getpid(), 9)
+
+os.replace = replace
+recall.cli.main()
+"""
+
 
 def python(*words):
     return subprocess.run([sys.executable, *map(str, words)], cwd=REPOSITORY, capture_output=True, text=True)
@@ -90,6 +104,19 @@ def test_a_killed_writers_lock_is_recovered_before_it_is_reaped(project):
         assert (project.root / ".bmad/memory/writer.lock").exists()
         project.run("write", "--agent", "b")
     assert os.listdir(project.root / ".bmad/memory") == ["journal.ndjson"]
+
+
+@pytest.mark.parametrize(("file", "is_renamed"), [("identity.yaml", False), ("config.toml", True)])
+def test_a_killed_init_is_completed_by_the_next(project, file, is_renamed):
+    project.write("package.json", '{"devDependencies": {"jest": "29"}}')
+    project.write(".agents/memory/config.toml", "version = 1\n")
+    command = [sys.executable, "-B", "-c", KILLED_AT_A_FILE.format(file, is_renamed), "init", "--add-check"]
+    assert subprocess.call(command, cwd=project.root) == -signal.SIGKILL
+
+    brain = project.json("init", "--add-check")["brain"]
+
+    assert os.listdir(brain) == ["identity.yaml"]
+    assert [check["trusted"] for check in project.json("trust", "--list")["results"]] == [True]
 
 
 def test_a_stored_score_is_no_failure_when_its_proposal_cannot_be_written(project):

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.base.text import one_line
+from recall import Memory
+from recall.rooms import roster
 from recall.stores.rooms.memlog import Post, parse_post
 from tests.support import MEM
 
@@ -164,6 +166,16 @@ def test_wrap_up_offers_each_newcomer_once(crew):
     assert crew.json("room", "wrap-up", "crew")["newcomers"] == []
     assert 'members = ["lead", "helper"]' in crew.read(TEAM)
     assert "(by guest) Two" in crew.run("room", "join", "crew").stdout
+
+
+def test_two_wrap_ups_at_once_save_a_newcomer_once(crew, monkeypatch):
+    log(crew, "One", "--by", "guest")
+    save = roster.save
+    monkeypatch.setattr(roster, "save", lambda *given: (crew.run("room", "wrap-up", "crew", "--yes"), save(*given)))
+
+    Memory(crew.root).rooms.wrap_up("crew", save=True)
+
+    assert 'members = ["lead", "guest"]' in crew.read(TEAM)
 
 
 def test_wipe_needs_confirmation_and_removes_only_a_room(crew):
