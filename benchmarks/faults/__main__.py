@@ -19,12 +19,13 @@ from benchmarks.faults.caches import CACHES, damage_caches
 from benchmarks.faults.children import import_everything, in_child
 from benchmarks.faults.crowd import crowd
 from benchmarks.faults.endings import LONG_COMMANDS, WITH_VECTORS, end_commands
+from benchmarks.faults.indexing import IndexAppends, LexicalIndex, ParallelIndex, VectorIndex
 from benchmarks.faults.kills import kill_writer
 from benchmarks.faults.learning import Learning
 from benchmarks.faults.refusals import fill_disk, forbid_writing, small_disk
 from benchmarks.faults.trial import Trial
 from benchmarks.faults.world import RefusedError
-from benchmarks.faults.writers import VectorIndex, Writer
+from benchmarks.faults.writers import Writer
 
 PARTS = ("kills", "full-disk", "read-only", "crowd", "caches", "endings")
 
@@ -50,7 +51,7 @@ def all_writers() -> list[Writer]:
     kinds += [storing.Rooms, choosing.RoomSettings, choosing.Roster, closing.Wipes, storing.Facts]
     kinds += [choosing.FactDecisions, storing.Notes, storing.Cards, choosing.SetUp, storing.ClientSettings]
     kinds += [choosing.Sources, choosing.ExternalSources, choosing.Trust, choosing.Members, closing.Tokens]
-    kinds += [VectorIndex, storing.LexicalIndex]
+    kinds += [VectorIndex, LexicalIndex, IndexAppends, ParallelIndex]
     return [kind() for kind in kinds]
 
 

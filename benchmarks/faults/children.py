@@ -15,7 +15,7 @@ Send = Callable[[Any], None]
 _PATIENCE = 300
 _LIBRARIES = ("charset_normalizer", "concurrent.futures.thread", "encodings.utf_16_le", "encodings.utf_8_sig")
 _LIBRARIES += ("getpass", "rank_bm25", "shutil", "tomli", "tomlkit", "tomllib", "tree_sitter_python", "yaml")
-_NOT_NEEDED = ("__main__", "torch_model", "http", "stdio", "protocol", "mcp", "serve")
+_NOT_NEEDED = ("__main__", "torch_model", "http", "stdio", "protocol", "mcp", "serve", "windows")
 
 
 class ChildError(Exception):

@@ -10,7 +10,6 @@ from recall.project.settings import read_settings
 from recall.project.state import read_state
 from recall.upkeep.guidance import GUIDANCE
 
-
 _NAMES = 100  # More than any world has writes.
 
 

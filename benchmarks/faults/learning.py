@@ -21,6 +21,7 @@ class Learning(Entries):
     name = "learning"
     is_all_or_nothing = False
     may_stop_halfway = True
+    starts_python = True
     share = 1
 
     def prepare(self, world: World) -> None:

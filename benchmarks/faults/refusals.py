@@ -43,7 +43,9 @@ def fill_disk(trial: Trial, writer: Writer, disk: Path | None, free_pages: Seque
 
 def forbid_writing(trial: Trial, writer: Writer) -> None:
     _write_under(trial, writer, partial(_read_only, ("project", "home", "cache")), must_work=False)
-    _write_under(trial, writer, partial(_read_only, ("cache",)), must_work=not writer.only_writes_cache)
+    # Root's Python may be out of an unprivileged user's reach.
+    must_work = None if writer.starts_python and os.geteuid() == 0 else not writer.only_writes_cache
+    _write_under(trial, writer, partial(_read_only, ("cache",)), must_work=must_work)
 
 
 def _write_under(
@@ -60,15 +62,15 @@ def _write_under(
             with hardship(world):
                 try:
                     writer.write(world, 2)
-                    worked = True
-                except RefusedError:
-                    worked = False
+                    worked, refusal = True, ""
+                except RefusedError as error:
+                    worked, refusal = False, str(error)
                 faults = list(writer.audit(world, _history(writer, worked, is_calm=False)))
             if not worked and not writer.may_stop_halfway:
                 after = world.contents()
                 faults += [f"changed by a failed write: {file}" for file in before if after.get(file) != before[file]]
             if must_work not in (None, worked):
-                faults.append("wrote what is read-only" if worked else "refused for want of a cache")
+                faults.append("wrote what is read-only" if worked else f"refused for want of a cache: {refusal}")
             return worked, faults + [f"left over: {path}" for path in world.leftovers()]
 
         worked, faults = in_child(attempt)
@@ -110,9 +112,7 @@ def _read_only(places: Sequence[str], world: World) -> Iterator[None]:
     """Root ignores modes, so it hands the files to an unprivileged user and becomes that user."""
     is_root = os.geteuid() == 0
     if is_root:
-        models = (world.cache / "models").resolve()
-        for path in (world.folder, *world.folder.rglob("*"), models, *models.rglob("*")):
-            os.chown(path, _NOBODY, _NOBODY, follow_symlinks=False)
+        _hand_over(world, _NOBODY)
     paths = [path for place in places for path in (world.folder / place, *(world.folder / place).rglob("*"))]
     modes = {path: path.stat().st_mode for path in paths if not path.is_symlink()}
     for path, mode in modes.items():
@@ -124,6 +124,13 @@ def _read_only(places: Sequence[str], world: World) -> Iterator[None]:
     finally:
         if is_root:
             os.setresuid(0, 0, 0)
+            _hand_over(world, 0)
         for path, mode in modes.items():
             with suppress(FileNotFoundError):
                 path.chmod(mode)
+
+
+def _hand_over(world: World, user: int) -> None:
+    models = (world.cache / "models").resolve()
+    for path in (world.folder, *world.folder.rglob("*"), models, *models.rglob("*")):
+        os.chown(path, user, user, follow_symlinks=False)

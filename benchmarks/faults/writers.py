@@ -35,6 +35,7 @@ class Writer:
     name: str
     is_all_or_nothing = True  # Else a failed command may have stored a first, whole part.
     only_writes_cache = False
+    starts_python = False
     may_stop_halfway = False  # Then a command that fails may have changed or deleted some of its files.
     share = 4  # Of the kills. It is smaller where a kill costs much more than most.
 
@@ -70,7 +71,7 @@ def rows_of(world: World, warnings: list[str], *words: str) -> list[Any]:
     return list(reply["results"])
 
 
-def _recalled(world: World, warnings: list[str], *flags: str) -> list[Any]:
+def recalled(world: World, warnings: list[str], *flags: str) -> list[Any]:
     hits = rows_of(world, warnings, "recall", WORDS, "--limit", "1000", *flags)
     warnings[:] = [warning for warning in warnings if not warning.startswith("There are no entries")]
     return hits
@@ -89,7 +90,7 @@ class Entries(Writer):
         world.mem("remember", "lesson", f"Lesson {number}", "--body", text_of(number))
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
-        return [hit["text"].partition("\n")[2] for hit in _recalled(world, warnings)]
+        return [hit["text"].partition("\n")[2] for hit in recalled(world, warnings)]
 
 
 class GlobalEntries(Writer):
@@ -165,7 +166,7 @@ class Journal(Writer):
         world.mem("write", "--agent", "builder", "--task", text_of(number))
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
-        return [hit["text"].removeprefix("builder ").removesuffix(" {}") for hit in _recalled(world, warnings)]
+        return [hit["text"].removeprefix("builder ").removesuffix(" {}") for hit in recalled(world, warnings)]
 
 
 class Scores(Writer):
@@ -270,41 +271,3 @@ class ClientSettings(Writer):
             settings = json.loads((world.project / file).read_text())
             if settings.pop("own", None) != WORDS or bool(settings) not in possible:
                 yield f"lost: {file} holds {settings}"
-
-
-class LexicalIndex(Writer):
-    name = "lexical index"
-    is_all_or_nothing = False  # The entry is in its file, whatever becomes of the index.
-    only_writes_cache = True
-    _INDEX: tuple[str, ...] = ()
-    _RECALL: tuple[str, ...] = ("--search", "lexical")
-
-    def stage(self, world: World, number: int) -> None:
-        world.put(f".agents/memory/{number}.md", f"### Lesson\n{text_of(number)}\n")
-
-    def write(self, world: World, number: int) -> None:
-        if warnings := world.mem("index", *self._INDEX, *["--rebuild"] * (number % 4 == 3))["warnings"]:
-            raise RuntimeError(warnings)
-
-    def texts(self, world: World, warnings: list[str]) -> list[str]:
-        return [hit["text"].partition("\n")[2] for hit in _recalled(world, warnings, *self._RECALL)]
-
-    def audit(self, world: World, history: History) -> Iterator[str]:
-        in_files = [int(file.stem) for file in world.project.glob(".agents/memory/*.md")]
-        yield from super().audit(world, History(in_files, history.uncertain, history.is_calm))
-
-
-class VectorIndex(LexicalIndex):
-    name = "vector index"
-    share = 2
-    _INDEX = ("--vectors",)
-    _RECALL = ("--search", "vector")
-
-    def prepare(self, world: World) -> None:
-        world.mem("index", "--vectors")
-
-    def audit(self, world: World, history: History) -> Iterator[str]:
-        # A recall embeds only a few passages itself, and says so. Only a finished index owes silence.
-        is_finished = max(history.acknowledged, default=-1) >= max(history.uncertain, default=-1)
-        calm = history.is_calm and is_finished
-        yield from super().audit(world, History(history.acknowledged, history.uncertain, calm))
