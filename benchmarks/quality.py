@@ -27,10 +27,10 @@ from recall.project.settings import SETTINGS, VERSION
 
 DEPTH = 10
 BASELINE = "rank-bm25"
-SEARCHES = ("lexical", "vector", "hybrid")
+SEARCHES = ("lexical", "vector", "hybrid", "reranked")  # The last is hybrid search with `rerank`.
 CONVERSATIONS = "locomo"  # Sets whose names start so hold turns, and are reported as one. The rest hold records.
-CONVERSATION_TARGETS = {"lexical": 1.20, "hybrid": 1.30}
-RECORD_MEAN_TARGET = 1.08
+CONVERSATION_TARGETS = {"lexical": 1.30, "hybrid": 1.40, "reranked": 1.48}
+RECORD_MEAN_TARGET = 1.10
 RECORD_LOWEST_TARGET = 1.00
 
 
@@ -106,15 +106,17 @@ def write_project(retrieval_set: RetrievalSet, root: Path) -> dict[tuple[str, in
     return places
 
 
-def memory_ranker(root: Path, places: dict[tuple[str, int], str], search: str) -> Ranker:
+def memory_ranker(root: Path, places: dict[tuple[str, int], str], method: str) -> Ranker:
     memory = Memory(root)
+    rerank = method == "reranked"
+    search = "hybrid" if rerank else method
     if search != "lexical":
-        memory.index(vectors=True)
+        memory.index(vectors=True, rerank=rerank)
 
     def rank(query: str, limit: int) -> list[str]:
-        found = memory.recall(query, limit=limit, search=search)
-        if found.search != search:
-            raise MemError(f"Recall fell back from {search} to {found.search} search.", " ".join(found.warnings))
+        found = memory.recall(query, limit=limit, search=search, rerank=rerank)
+        if found.search != search or (rerank and not found.reranked):
+            raise MemError(f"Recall fell back from {method} to {found.search} search.", " ".join(found.warnings))
         # A record may be cut into several entries. Each takes up a rank, and only the first can earn.
         return [places.get((hit.source_file, hit.line)) or places[hit.source_file, 1] for hit in found.results]
 
@@ -192,15 +194,16 @@ def targets(results: Results, searches: Collection[str]) -> Iterator[tuple[str, 
         lexical = [ratio(methods, "lexical") for methods in records]
         yield at_least("records, lexical, mean", fmean(lexical), RECORD_MEAN_TARGET)
         yield at_least("records, lexical, lowest", min(lexical), RECORD_LOWEST_TARGET)
-        if "hybrid" in searches:
-            hybrid = fmean(ratio(methods, "hybrid") for methods in records)
-            yield "records, hybrid, mean", hybrid, "above lexical", hybrid > fmean(lexical)
+        for search in ("hybrid", "reranked"):
+            if search in searches:
+                reached = fmean(ratio(methods, search) for methods in records)
+                yield f"records, {search}, mean", reached, "above lexical", reached > fmean(lexical)
 
 
 def draw(results: Results, file: Path) -> None:
     from matplotlib.figure import Figure
 
-    colours = {BASELINE: "#999999", "lexical": "#0072b2", "vector": "#e69f00", "hybrid": "#007a58"}
+    colours = dict(zip((BASELINE, *SEARCHES), ("#999999", "#0072b2", "#e69f00", "#007a58", "#cc79a7"), strict=True))
     methods = list(next(iter(results.values())))
     height = 0.8 / len(methods)
     figure = Figure(figsize=(9, 1.2 + 0.3 * len(results) * len(methods)), dpi=120, layout="constrained")
@@ -236,6 +239,7 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="holds a folder for each set")
     parser.add_argument("--search", nargs="+", choices=SEARCHES, default=["lexical"], help="(default: lexical)")
     parser.add_argument("--sets", nargs="+", metavar="NAME", default=[""], help="only sets whose names start so")
+    parser.add_argument("--every", type=int, metavar="N", default=1, help="ask only every Nth query of each set")
     parser.add_argument("--work", type=Path, metavar="DIR", help="keep the projects and their indexes here")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the result, as .png or .svg")
     return exit_status(lambda: _run(parser.parse_args(words)))
@@ -251,6 +255,9 @@ def _run(arguments: argparse.Namespace) -> int:
         raise MemError(f"{arguments.work} is a file.", "Give --work a folder.")
 
     sets = [read_set(folder) for folder in folders if folder.name.startswith(tuple(arguments.sets))]
+    if not 1 <= arguments.every <= min(len(each.questions) for each in sets):
+        raise MemError(f"--every {arguments.every} would leave a set without queries.", "Give a small number, from 1.")
+    sets = [each._replace(questions=each.questions[arguments.every - 1 :: arguments.every]) for each in sets]
     sets.sort(key=lambda retrieval_set: retrieval_set.group != CONVERSATIONS)
     with isolated(arguments.work) as work:
         results = measure(sets, arguments.search, work)

@@ -11,7 +11,8 @@ from indexer.vectors.texts import passage_texts
 from recall.project.root import Project
 from recall.search.choice import chosen_reranker
 
-DEPTH = 30  # How many candidates the model reads.
+DEPTH = 30  # How many candidates the model reads, at the most.
+CHARACTERS = 12_000  # It stops sooner after this much text, which bounds its time: a dozen passages of long records.
 RERANK_WEIGHT = 0.75  # Where it reads them whole.
 SPAN = 20  # A candidate whose log-odds are this far below the best one's gets nothing from the model.
 T = TypeVar("T")
@@ -28,13 +29,19 @@ def rerank(reranker: Reranker, query: str, ranked: Iterable[tuple[T, Scored]]) -
     The model's part is never negative. So a boost still raises a score, and those that it did not read come last.
     """
     rest = iter(ranked)
-    read = list(islice(rest, DEPTH))
+    read, texts, shares = [], [], []
+    for kept, scored in islice(rest, DEPTH):
+        passages = passage_texts(scored.entry)
+        read.append((kept, scored))
+        texts.append(passages[scored.passage])
+        shares.append(1 / len(passages))
+        if sum(map(len, texts)) >= CHARACTERS:
+            break
     if not read:
         return
-    passages = [(passage_texts(scored.entry), scored.passage) for _, scored in read]
-    odds = reranker.log_odds(query, [texts[best] for texts, best in passages])
+    odds = reranker.log_odds(query, texts)
     # One passage says little of a long record, all of which the first score has taken in.
-    weight = RERANK_WEIGHT * fmean(1 / len(texts) for texts, _ in passages)
+    weight = RERANK_WEIGHT * fmean(shares)
     scale = (1 - weight) / (max(sum(scored.parts.values()) for _, scored in read) or 1)
     parts = [weight * max(1 - (max(odds) - own) / SPAN, 0) for own in odds]
     rescored = [(kept, _with_part(scored, scale, part)) for (kept, scored), part in zip(read, parts, strict=True)]

@@ -46,12 +46,21 @@ def test_turns_and_records_are_searched_beside_the_baseline(tmp_path, capsys):
         "| locomo | 2 | lexical | 1.000 | 1.33 | 1.000 |",
         "| adrs | 1 | rank-bm25 | 1.000 | 1.00 | 1.000 |",
         "| adrs | 1 | lexical | 1.000 | 1.00 | 1.000 |",
-        "| locomo, lexical | 1.33 | at least 1.20 | yes |",
-        "| records, lexical, mean | 1.00 | at least 1.08 | NO |",
+        "| locomo, lexical | 1.33 | at least 1.30 | yes |",
+        "| records, lexical, mean | 1.00 | at least 1.10 | NO |",
         "| records, lexical, lowest | 1.00 | at least 1.00 | yes |",
     ]
     assert (tmp_path / "work/cache").is_dir()
     assert not os.path.exists(os.environ["MEM_CACHE_DIR"])
+
+
+def test_a_sample_takes_every_nth_query(tmp_path, capsys):
+    queries = [{"text": "jitter", "relevant": ["a"]}] * 5
+    write_set(tmp_path / "adrs", [("a", "Jitter", "# Jitter\n\nRetries use jitter.\n")], *queries)
+    main([str(tmp_path), "--every", "2"])
+    assert "| adrs | 2 | lexical |" in capsys.readouterr().out
+    assert main([str(tmp_path), "--every", "6"]) == main([str(tmp_path), "--every", "0"]) == 1
+    assert capsys.readouterr().err.count("would leave a set without queries") == 2
 
 
 def test_a_missing_or_broken_set_is_named(tmp_path, capsys):

@@ -67,6 +67,11 @@ def test_hits_that_the_model_did_not_read_follow_those_that_it_did(project, mode
     assert found[-1].score > 0
 
 
+def test_the_model_reads_fewer_hits_when_they_are_long(project, model):
+    project.write_lessons("".join(f"### Finding {n}\n{'cache ' * 200}\n\n" for n in range(20)))
+    assert (project.recall("cache", rerank=True, limit=50).count, len(model.read)) == (20, 10)
+
+
 def test_of_a_long_entry_the_model_reads_the_best_passage_and_has_less_say(project, model):
     filler = "Workers drain their jobs in order.\n\n" * 80
     project.write_lessons(f"### Queues\n{filler}Poison is parked.\n\n{filler}")
