@@ -37,6 +37,7 @@ See yard/brake.py for it.
 class Cache(NamedTuple):
     pattern: str
     search: str = "lexical"
+    command: tuple[str, ...] = ()  # What reads it, if a plain recall does not.
 
 
 CACHES = {
@@ -50,7 +51,11 @@ CACHES = {
     "nexus": Cache("projects/*/nexus/*"),
     "nexus receipts": Cache("projects/*/nexus-receipts"),
     "conversations": Cache("projects/*/conversations/*/*"),
-    "scan": Cache("scans/*"),
+    "kept": Cache("projects/*/kept"),
+    "settings": Cache("projects/*/toml/*"),
+    "handoffs": Cache("projects/*/handoffs", command=("handoff",)),
+    "history": Cache("projects/*/history", command=("learn",)),
+    "scan": Cache("scans/*", command=("scan", "../code")),
 }
 
 
@@ -92,6 +97,8 @@ def _furnish(world: World, with_vectors: bool) -> None:
     for number in range(50):
         world.put(f"winches/w{number}.txt", f"{number}\n")
     world.put("../code/yard/package.json", '{"name": "yard", "dependencies": {"react": "19"}}')
+    world.put(".agents/memory/config.toml", 'version = 1\nlayout = "logs"\n')
+    world.mem("handoff", "Winches", "--next", "Oil them")
     world.git("add", "-A")
     world.git("commit", "-qm", "Start")
     world.git("rm", "-q", "yard/brake.py")
@@ -106,8 +113,8 @@ def _furnish(world: World, with_vectors: bool) -> None:
 
 
 def _askers(world: World, name: str) -> dict[str, Callable[[], Any]]:
-    if name == "scan":
-        return {"a command": lambda: world.mem("scan", "../code")}
+    if command := CACHES[name].command:
+        return {"a command": lambda: world.mem(*command)}
     if name == "conversations":
         payload = Payload({"session_id": "one", "prompt": "Why does the harbour crane lift containers slowly?"})
 
