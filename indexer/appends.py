@@ -7,9 +7,9 @@ In every other case the answer is None, and the file is cut whole.
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import count, pairwise, takewhile
 
-from indexer.entries import Entry
+from indexer.entries import Entry, short_id
 from indexer.markdown.independent import independent_kind, is_flat_log
 from indexer.reading import RegularEntries, without_tags
 from indexer.secrets import find_secret
@@ -44,10 +44,12 @@ def _sections(text: str, entries: RegularEntries) -> Iterator[tuple[int, str]]:
         start, line = start + len(section), line + section.count("\n")
 
 
-def appended_entries(read: Callable[[str], list[Entry]], text: str, length: int, gaps: Gaps) -> list[Entry] | None:
+def appended_entries(
+    read: Callable[[str], list[Entry]], text: str, length: int, gaps: Gaps, is_known: Callable[[str], bool]
+) -> list[Entry] | None:
     """The entries of `text` beyond those of its first `length` characters, in which `gaps` were found.
 
-    They are right only if none of their ids is in the file already, which the caller has to check.
+    `is_known` says whether one of those earlier entries has an id.
     """
     if len(text) - gaps[-1][1] > _LONGEST_TAIL:
         return None
@@ -62,4 +64,20 @@ def appended_entries(read: Callable[[str], list[Entry]], text: str, length: int,
     if was_flat and not is_flat:
         return None
     shift = sum(text.count("\n", start, stop) for start, stop in gaps)
-    return [entry._replace(line=entry.line + shift, end_line=entry.end_line + shift) for entry in after[len(before) :]]
+    added: dict[str, Entry] = {}
+    for entry in after[len(before) :]:
+        entry_id = _id_in_file(entry, text, lambda other: other in added or is_known(other))
+        if entry_id is None:
+            return None
+        added[entry_id] = entry._replace(id=entry_id, line=entry.line + shift, end_line=entry.end_line + shift)
+    return list(added.values())
+
+
+def _id_in_file(entry: Entry, text: str, is_taken: Callable[[str], bool]) -> str | None:
+    """An id without a marker counts the earlier entries of the same title, and the sketch lacks those in its gaps."""
+    if not is_taken(entry.id):
+        return entry.id
+    namesakes = list(takewhile(is_taken, (short_id(entry.file, entry.title, str(number)) for number in count(1))))
+    if entry.id not in namesakes or entry.id in text or namesakes[-1] in text:  # A marker may hold one of these.
+        return None
+    return short_id(entry.file, entry.title, str(len(namesakes) + 1))

@@ -29,21 +29,21 @@ def read_whole(file: SourceFile) -> tuple[FileState, list[Entry]]:
 
 
 def read_end(
-    file: SourceFile, known: FileState, has_any: Callable[[list[str]], bool]
+    file: SourceFile, known: FileState, is_known: Callable[[str], bool]
 ) -> tuple[FileState, list[Entry]] | None:
     """The entries that were added since `known`, or None if it takes `read_whole` to tell what changed.
 
-    `has_any` says whether the index has an entry of this file with any of some ids.
+    `is_known` says whether the index has an entry of this file with an id.
     """
     _, known_hash, warnings, _, length, gaps = known
     signed = file.signature if is_settled(file.signature) else None
     try:
         text = file.text()
         start_hash, text_hash = _hashes(file, text, length)
-        added = _added(file, text, length, gaps) if start_hash == known_hash else None
+        added = _added(file, text, length, gaps, is_known) if start_hash == known_hash else None
     except (OSError, MemError):
         return None
-    if added is None or has_any([entry.id for entry in added]):
+    if added is None:
         return None
     return (signed, text_hash, warnings, file.setting, len(text), gaps), added
 
@@ -56,14 +56,16 @@ def _hashes(file: SourceFile, text: str, length: int) -> tuple[str, str]:
     return of_start[:32] + file.setting, hasher.hexdigest()[:32] + file.setting
 
 
-def _added(file: SourceFile, text: str, length: int, gaps: "Gaps") -> list[Entry] | None:
+def _added(
+    file: SourceFile, text: str, length: int, gaps: "Gaps", is_known: Callable[[str], bool]
+) -> list[Entry] | None:
     if len(text) == length:
         return []
     if not gaps:
         return None
     from indexer.appends import appended_entries
 
-    return appended_entries(lambda sketch: file.reader(file.label, sketch, []), text, length, gaps)
+    return appended_entries(lambda sketch: file.reader(file.label, sketch, []), text, length, gaps, is_known)
 
 
 def _gaps(text: str, entries: list[Entry]) -> "Gaps":

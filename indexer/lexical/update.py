@@ -67,14 +67,14 @@ class Update:
         return started(new)
 
     def _read(self, file: SourceFile, helper: "Helper | None", report: Callable[[float], None]) -> FileState:
-        def has_any(ids: list[str]) -> bool:
-            return any(entry.file == file.label for entry in self._before.find("id", ids))
+        def is_known(entry_id: str) -> bool:
+            return any(entry.file == file.label for entry in self._before.find("id", [entry_id]))
 
         if helper and (prepared := helper.take(file)):
             state, items = prepared
             for item, mark in items:
                 self._add(item, mark)
-        elif (known := self._files.get(file.label)) and (end := read_end(file, known, has_any)):
+        elif (known := self._files.get(file.label)) and (end := read_end(file, known, is_known)):
             state, entries = end
             for entry in entries:
                 self._add(analyse_entry(entry), fingerprint(entry))

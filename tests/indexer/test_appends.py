@@ -43,13 +43,13 @@ class Author:
 
     def title(self, oddness):
         if self.chance(oddness):
-            return self.random.choice(self.random.choice([self.titles or ODD_TITLES, ODD_TITLES]))
+            return self.random.choice(self.random.choice([self.titles[:3] or ODD_TITLES, ODD_TITLES]))
         self.titles.append(f"2026-01-05 — Rule {len(self.titles)} holds")
         return self.titles[-1]
 
     def marker(self, oddness):
         self.ids.append(f"{len(self.ids):012x}")
-        taken = [*self.ids, *(short_id(FILE, title, "1") for title in self.titles + ODD_TITLES)]
+        taken = [*self.ids, *(short_id(FILE, title, n) for title in self.titles[:3] + ODD_TITLES for n in "12")]
         return f"<!-- mem:id {self.random.choice(taken) if self.chance(oddness / 2) else self.ids[-1]} -->"
 
     def section(self, oddness):
@@ -90,9 +90,10 @@ def test_appended_entries_are_those_of_a_full_cut(h3_entries):
         gaps = find_gaps(text, entries)
         for _ in range(5):
             length, text = len(text), text + author.addition()
-            added = appended_entries(cut, text, length, gaps) if gaps else None
+            ids = {entry.id for entry in entries}
+            added = appended_entries(cut, text, length, gaps, ids.__contains__) if gaps else None
             whole = cut(text)
-            if added is None or {entry.id for entry in added} & {entry.id for entry in entries}:
+            if added is None:
                 gaps = find_gaps(text, whole)
             else:
                 assert entries + added == whole, f"seed {seed}"
@@ -146,6 +147,6 @@ def test_only_the_end_of_a_large_log_is_cut_again(tmp_path, h3_entries, marker):
         text += addition
         log.check(text)
         assert max(log.sizes) < 2000
-    text += section(250)  # Its title, or its id, is that of an entry in a gap.
+    text += section(250) * 2  # A title that is in a gap only numbers the id on. A marker makes the entry a copy.
     log.check(text)
-    assert max(log.sizes) == len(text)
+    assert (max(log.sizes) == len(text)) == bool(marker)
