@@ -2,12 +2,14 @@
 
 from recall.hooks.patches import FileEdit, Replacement
 
+_MOST_STEPS = 200  # Each costs a pass over the file.
+
 
 def text_before(edit: FileEdit, after: bytes | None) -> bytes | None:
     """None if the client has told too little to be sure."""
     if edit.original is not None:
         return edit.original.encode(errors="replace")
-    if after is None or not edit.steps:
+    if after is None or not 0 < len(edit.steps) <= _MOST_STEPS:
         return None
     text = after.decode(errors="surrogateescape").replace("\r\n", "\n").removeprefix("\ufeff")
     text += "" if text.endswith("\n") else "\n"

@@ -18,7 +18,7 @@ from recall.proving.cancelling import current_cancellation
 from recall.proving.processes import ProcessTree
 
 _KEPT_BYTES = 64 * 1024
-_MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024
+MAX_TRANSCRIPT_BYTES = 256 * 1024 * 1024
 _NO_SUCH_RUNNER = re.compile(r".{0,500}python[\w.]*: No module named [\w.]+")  # As after `python -m pytest`.
 _running: set[ProcessTree] = set()
 
@@ -111,7 +111,7 @@ def _keep_tail(stream: IO[bytes], tail: bytearray, transcript: Path | None) -> N
             tail += chunk
             del tail[:-_KEPT_BYTES]
             with suppress(OSError):  # On a full disk the report is cut short, but the check must not block.
-                if transcript and whole.tell() < _MAX_TRANSCRIPT_BYTES:
+                if transcript and whole.tell() <= MAX_TRANSCRIPT_BYTES:
                     whole.write(chunk)
 
 

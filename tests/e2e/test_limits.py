@@ -127,3 +127,20 @@ def test_large_input_is_answered(project, shape):
     project.write_lessons(LARGE[shape]())
 
     assert json.loads(capped(project, "recall", "cache", "--ranking", "evidence", "--json"))["count"] == 1
+
+
+AWKWARD_CHECKS = {
+    "digits": ["print('1' * 65_000 + '\\n', end=''); raise SystemExit(1)"],
+    "a class of many parts": [
+        "import sys; open(sys.argv[1], 'w').write('<testcase classname=\"%s\"/>' % ('a.' * 500_000))",
+        "{junit}",
+    ],
+}
+
+
+@pytest.mark.parametrize("shape", AWKWARD_CHECKS)
+def test_awkward_output_of_a_check_is_read(project, shape):
+    project.write("a.txt", "")
+    command = [sys.executable, "-c", *AWKWARD_CHECKS[shape]]
+
+    assert json.loads(capped(project, "verify", "task", "--scope", "a.txt", "--json", "--", *command))["written"]

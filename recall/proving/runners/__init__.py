@@ -4,9 +4,11 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from recall.proving.runner import last_of, run_command
-from recall.proving.runners.base import read_report
+from indexer.base.storage import MIB
+from recall.proving.runner import MAX_TRANSCRIPT_BYTES, last_of, run_command
+from recall.proving.runners.base import MAX_REPORT_BYTES, Runner, read_report
 from recall.proving.runners.batches import batch_form, has_test
+from recall.proving.runners.cases import Case, Outcome, Place
 from recall.proving.runners.findings import CheckRun, Finding, Result
 from recall.proving.runners.placeholders import JUNIT, fill
 from recall.proving.runners.recognition import recognise
@@ -48,8 +50,21 @@ def run_check(
         folder = Path(name)
         words = [word.replace(JUNIT, str(folder / "junit.xml")) for word in runner.reporting(folder)]
         run = run_command(words, root / cwd, timeout, runner.variables, transcript=folder / "transcript")
-        transcript = read_report(folder / "transcript")
+        if excess := _excess(runner, folder):
+            return CheckRun(typed, run, runner.name, [Case(Place(""), Outcome.BROKEN, excess)], tests)
+        transcript = read_report(folder / "transcript", MAX_TRANSCRIPT_BYTES)
         cases = runner.read(folder, transcript, guards)
     if (readable := runner.readable(transcript)) is not None and transcript:
         run = run._replace(output=last_of(readable.encode(errors="replace")))
     return CheckRun(typed, run, runner.name, cases, tests)
+
+
+def _excess(runner: Runner, folder: Path) -> str:
+    """What is too large to read, if anything. A part of a report could leave out the test that failed."""
+    sizes = {file: file.lstat().st_size for file in folder.rglob("*") if file.is_file()}
+    if sizes.pop(folder / "transcript", 0) > MAX_TRANSCRIPT_BYTES and runner.reports_in_output:
+        return f"its output is larger than the limit of {MAX_TRANSCRIPT_BYTES // MIB} MiB"
+    reported = sum(size for file, size in sizes.items() if not file.name.startswith("mem_"))  # Not our reporter.
+    if reported > MAX_REPORT_BYTES:
+        return f"its report is larger than the limit of {MAX_REPORT_BYTES // MIB} MiB"
+    return ""

@@ -10,9 +10,14 @@ from pathlib import Path
 from typing import ClassVar
 
 from indexer.base.data import Json
+from indexer.base.errors import MemError
+from indexer.base.storage import MIB, read_bytes
+from indexer.base.text import unify_newlines
 from recall.code.declared import DeclaredTests
 from recall.code.targets import split_target
 from recall.proving.runners.cases import Case
+
+MAX_REPORT_BYTES = 64 * MIB
 
 
 class Runner:
@@ -20,6 +25,7 @@ class Runner:
 
     name: ClassVar[str | None] = None
     suffixes: ClassVar[tuple[str, ...]] = ("",)  # Of the files whose tests it runs.
+    reports_in_output: ClassVar[bool] = False
     # Options that may stand in a batch, since they neither choose tests nor stop early.
     plain_flags: ClassVar[str] = ""
     plain_options: ClassVar[str] = ""  # These take a value.
@@ -85,10 +91,10 @@ def install_reporter(name: str, folder: Path) -> Path:
     return Path(shutil.copyfile(Path(__file__).parent / "reporters" / name, folder / name))
 
 
-def read_report(file: Path) -> str:
+def read_report(file: Path, limit: int = MAX_REPORT_BYTES) -> str:
     try:
-        return file.read_text(encoding="utf-8", errors="replace")
-    except OSError:
+        return unify_newlines(read_bytes(file, limit).decode(errors="replace"))
+    except (OSError, MemError):
         return ""
 
 

@@ -20,6 +20,7 @@ _SUMMARY = re.compile(r"(?m)^(?:failures:\n((?: {4}.*\n)+)\n)?test result: ")
 class Cargo(Runner):
     name = "cargo test"
     suffixes = (".rs",)
+    reports_in_output = True
     plain_flags = r"-q|--(quiet|offline|locked|frozen|release|all-features|no-default-features|no-fail-fast)"
     plain_options = r"-[jF]|--(features|jobs|profile|target|target-dir)"
 

@@ -20,7 +20,7 @@ _NO_TESTS = re.compile(
 )
 _SOME_TESTS = re.compile(r"(?m)\b[1-9]\d* (passed|failed|passing|failing)|^Ran [1-9]|^--- FAIL|^ok\s+\S+\s+\S+(\t.*)?$")
 _NOT_BUILT = re.compile(
-    r"(?m)\d+ errors? during collection|\[(build|setup) failed\]$|^error: could not compile.*"
+    r"(?m)(?<!\d)\d+ errors? during collection|\[(build|setup) failed\]$|^error: could not compile.*"
     r"|^\w*pytest.*: error: unrecognized arguments.*"
 )
 _ERROR = re.compile(r"(?im)^(?!warning).{0,200}\berror\b(?!: usage).*(?:(?<=:)\s+.+)?")

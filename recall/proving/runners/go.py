@@ -20,6 +20,7 @@ _BUILD_ERROR = re.compile(r"(?m)^\S+\.go:\d+:\d+: .*")
 class Go(Runner):
     name = "go test"
     suffixes = (".go",)
+    reports_in_output = True
     plain_flags = r"--?(v|race|short|cover|trimpath)"
     plain_options = r"--?(tags|timeout|count|mod|p|parallel|vet)"
 
@@ -74,22 +75,24 @@ class Go(Runner):
         return word.startswith(".") and not word.endswith(".go")
 
     def _cases(self, folder: str, package: str, tests: dict[str, Outcome], was_stopped: bool) -> Iterator[Case]:
-        files = defaultdict(list)
+        files: dict[str, list[str]] = defaultdict(list)
         for file in self._test_files(folder):
             for name in self.declared.names_in(file):
                 files[name].append(file)
+        of_suites = [name for name in files if "." in name]
         parents = {test.rpartition("/")[0] for test in tests}
         for test, outcome in tests.items():
             if outcome == Outcome.PASSED and test in parents:  # Its subtests speak for it: all may be skipped.
                 continue
             names = tuple(test.split("/"))
             # Build tags can give two files a test of one name, and then either may have run.
-            place = Place(files[names[0]][0], names) if len(files[names[0]]) == 1 else Place("", (package, *names))
-            methods = [name for name in files if len(names) > 1 and name.endswith(f".{names[1]}")]  # Of a suite.
+            declaring = files.get(names[0], [])
+            place = Place(declaring[0], names) if len(declaring) == 1 else Place("", (package, *names))
+            methods = [name for name in of_suites if len(names) > 1 and name.endswith(f".{names[1]}")]
             origin = Place(files[methods[0]][0], tuple(methods[0].split("."))) if len(methods) == 1 else None
             yield Case(place, outcome, "it never came to an end", origin)
         for name, places in files.items():
-            if was_stopped and places and name.startswith("Test") and "." not in name and name not in tests:
+            if was_stopped and name.startswith("Test") and "." not in name and name not in tests:
                 yield Case(Place(places[0], (name,)), Outcome.BROKEN)
 
     def _modules(self, guards: Sequence[str]) -> dict[str, Path]:

@@ -13,6 +13,7 @@ from recall.proving.runners.cases import Case, Outcome, Place, failure, first_li
 
 _OUTSIDE_THE_TEST = re.compile(r"collection failure|failed on (setup|teardown)")
 _MAX_DEPTH = 50
+_LONGEST_CLASS = 500  # A longer one is no name, and each of its parts would be tried.
 
 
 class JUnit(Runner):
@@ -37,7 +38,7 @@ class JUnit(Runner):
                 yield from self._cases_in(child, [*suites, element] if element.tag == "testsuite" else suites)
 
     def _place(self, test: Element, suites: list[Element]) -> Place:
-        title, owner = test.get("name", ""), test.get("classname", "")
+        title, owner = test.get("name", ""), test.get("classname", "")[:_LONGEST_CLASS]
         named = [element.get("file", "") for element in (test, *reversed(suites))]
         named += [owner, *(suite.get("name", "") for suite in suites)]
         files = (self.in_project(name) for name in named if name and os.path.isfile(self.root / self.cwd / name))
@@ -62,18 +63,31 @@ class JUnit(Runner):
         parts = re.split(r"[./\\]", owner.partition("$")[0])
         for length in range(len(parts), 0, -1):
             ending = "/" + "/".join(parts[:length])
-            found = [file for file in self._test_files if f"/{posixpath.splitext(file)[0]}".endswith(ending)]
+            named = self._files_by_stem.get(parts[length - 1], [])
+            found = [file for file in named if f"/{posixpath.splitext(file)[0]}".endswith(ending)]
             if len(found) == 1 and owner != "test":  # Node gives every test that class.
                 return found[0]
         return ""
 
     def _only_file_with(self, title: str) -> str:
-        found = [
-            file
-            for file in self._test_files
-            if any(f".{name}".endswith(f".{title}") for name in self.declared.names_in(file))
-        ]
-        return found[0] if len(found) == 1 else ""
+        named = self._tests_by_last_name.get(title.rpartition(".")[2], [])
+        found = {file for file, name in named if f".{name}".endswith(f".{title}")}
+        return found.pop() if len(found) == 1 else ""
+
+    @cached_property
+    def _files_by_stem(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for file in self._test_files:
+            files.setdefault(posixpath.splitext(posixpath.basename(file))[0], []).append(file)
+        return files
+
+    @cached_property
+    def _tests_by_last_name(self) -> dict[str, list[tuple[str, str]]]:
+        tests: dict[str, list[tuple[str, str]]] = {}
+        for file in self._test_files:
+            for name in self.declared.names_in(file):
+                tests.setdefault(name.rpartition(".")[2], []).append((file, name))
+        return tests
 
     @cached_property
     def _test_files(self) -> list[str]:

@@ -72,7 +72,9 @@ def test_no_redirect_leads_to_another_host(served, path):
 
 
 def test_a_form_past_the_limit_is_refused(served):
-    answer = served.post("/recheck", {"entry": "x" * 2**20})
+    room = 2**20 - len("unused=")
+    assert served.post("/recheck", {"unused": "x" * room}).status == 303
+    answer = served.post("/recheck", {"unused": "x" * (room + 1)})
 
     assert answer.status == 413
     assert "larger than the limit" in answer.text

@@ -88,3 +88,9 @@ def test_a_report_without_a_pass_proves_nothing(project, tmp_path, command, data
     finding = run.finding(["a_test.go"])
     assert finding.result != "passed"
     assert finding.cause
+
+
+def test_a_subtest_may_bear_the_name_of_a_test_that_no_file_declares(project, tmp_path):
+    text = "\n".join(json.dumps({"Action": "fail", "Package": "m", "Test": test}) for test in ("Test.a", "TestB/a"))
+
+    assert len(recognise(["go", "test"], project.root, ".").read(tmp_path, text, [])) == 2
