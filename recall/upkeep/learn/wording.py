@@ -10,8 +10,10 @@ MAX_TITLE = 160
 MAX_BODY = 1500
 _READ = 20_000  # Characters of a message.
 
-_ISSUE = r"(?:(?:[\w.-]{1,60}/[\w.-]{1,60})?#\d+|\bgh-\d+|https?://\S{1,200}/(?:issues|pulls?|merge_requests)/\d+\S*)"
-_ISSUES = rf"{_ISSUE}(?:(?:, and|,| and|) {_ISSUE})*"
+# A list of issues can be read in one way only. Else each issue in it would double the time of a match that fails.
+_LINK = r"(?>https?://\S{1,200}/(?:issues|pulls?|merge_requests)/\d(?:\S*[^\s,;.)\]])?)"
+_ISSUE = rf"(?:(?:[\w.-]{{1,60}}/[\w.-]{{1,60}})?#\d+|\bgh-\d+|{_LINK})"
+_ISSUES = rf"{_ISSUE}(?:(?:, and|,| and|) {_ISSUE})*+"
 _POINTER = r"\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolve[sd]?|refs?|references|see|re|part of|related to)"
 _ISSUE_WORD = r"(?:(?:issues?|bugs?|prs?|pull requests?) )?"
 _ASIDE = rf"(?:{_POINTER}:? )?{_ISSUE_WORD}{_ISSUES}"

@@ -50,3 +50,9 @@ def test_any_message_gives_a_title_that_can_be_stored(pieces):
     assert 0 < len(title_of(fix)) <= MAX_TITLE
     assert "\n" not in title_of(fix)
     assert "Merge branch" not in cause_of(fix)[:12]
+
+
+@pytest.mark.parametrize("issue", [" #1", " and #1", ", https://example.invalid/issues/1"])
+@pytest.mark.parametrize("start", ["Quote names", "Quote names (#1", "Quote names, see #1"])
+def test_a_long_list_of_issues_in_the_middle_of_a_subject_is_read(start, issue):
+    assert clean_title(f"{start}{issue * 50} in queries").startswith("Quote names")
