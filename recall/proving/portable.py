@@ -11,7 +11,7 @@ from indexer.secrets import MASK, mask
 ROOT = "<root>"
 LOCAL = "<local>"
 MAX_STORED_OUTPUT = 4000
-_PATH_START = r"[A-Za-z]:[\\/]|/(?![A-Za-z]:)" if os.name == "nt" else r"[A-Za-z]:\\|/"
+_PATH_START = r"[A-Za-z]:[\\/]|/(?!/*[A-Za-z]:)" if os.name == "nt" else r"[A-Za-z]:\\|/"
 _BEFORE_A_PATH = r"(?<![\w.>/~*)}-])|(?<=file://)|(?<=file:///)|(?<=-[A-Za-z])"
 _ABSOLUTE_PATH = re.compile(rf"(?:{_BEFORE_A_PATH})(?:{_PATH_START})[^\s\"',:;()<>]+")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]")
