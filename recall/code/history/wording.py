@@ -16,7 +16,9 @@ _REVERT = re.compile(r"(?i)(revert(s|ed|ing)?|back(ed)? out|roll(ed)? ?back)\b")
 _REVERTED_COMMIT = re.compile(r"(?i)\breverts? (?:commit )?([0-9a-f]{7,64})\b")
 _REVERTED_TITLE = re.compile(r'Revert "(.+)"')
 _FIX = re.compile(r"(?i)\b((bug|hot)?fix(e[sd]|ing)?|bugs?|regressions?|crash(e[sd]|ing)?)\b")
-_ABOUT_UPKEEP = re.compile(r"(?im)\bfix(e[sd])? (up )?(the |some )?(tests?|typos?|imports?|lint\w*|comments?|docs)\W*$")
+_ABOUT_UPKEEP = re.compile(
+    r"(?im)\bfix(e[sd])? (up )?(the |some )?(tests?|typos?|imports?|lint\w*( errors?)?|comments?|(\w+ )?docs?)\W*$"
+)
 _MENDING = re.compile(
     r"(?i)\b(avoid|prevent|correct|handle|preserve|restore|ensure|escape|guard|repair|reject|respect|honou?r|resolve"
     r"|stop|leak|race|deadlock|overflow|panic|hang|broke|broken|wrong|incorrect|properly|mistaken|no longer"
@@ -25,9 +27,9 @@ _MENDING = re.compile(
 _FEATURE = re.compile(r"(?i)(feat(ure)?|add(s|ed)?|new|implement(s|ed)?|introduce[sd]?|support|deprecate[sd]?)\b")
 _MECHANICAL = re.compile(
     r"(?i)^(chore|docs?|style|refactor|tests?|ci|build)(\([^)]*\))?!?:"
-    r"|^(bump|upgrade|reformat|refactor|rework|rename|clean ?up|tidy|prepare|(apply|run|ran) (black|prettier|\w*fmt))\b"
+    r"|^(bump|upgrade|reformat|refactor|rename|clean ?up|tidy|prepare|(apply|run|ran) (black|prettier|\w*fmt))\b"
     r"|^(release|version) (version )?v?\d|^v?\d+\.\d+\S*$"
-    r"|\b(typos?|nits?|wording|spelling|lint(ing|er)?|flake8|mypy|pyright|ruff|eslint|clippy|pre-commit|pyupgrade|codespell)\b"
+    r"|\b(typos?|nits?|wording|rework|spelling|lint(ing|er)?|flake8|mypy|pyright|ruff|eslint|clippy|pre-commit|pyupgrade|codespell)\b"
     r"|\bfix(e[sd])? (the |some )?(typing|type (hints|annotations)|docs|docstrings?|formatting|style|tests?)"
     r"\W*(#\d+\W*)?$"
 )

@@ -29,7 +29,16 @@ class Go(Runner):
             names = [name for test in tests for name in self._names(test)]
             return [f"^({'|'.join(names)})$" if names and not any("." in name for name in names) else "."]
         folders = (self.typed(self._folder(split_target(test)[0])) for test in tests)
-        return list(dict.fromkeys(folder if re.match(r"\.\.?(/|$)", folder) else f"./{folder}" for folder in folders))
+        packages = dict.fromkeys(folder if re.match(r"\.\.?(/|$)", folder) else f"./{folder}" for folder in folders)
+        return [*packages, *self._only(tests)]
+
+    def _only(self, tests: Sequence[str]) -> list[str]:
+        """One test that panics ends its whole package, so the others are left out where they can be."""
+        names = list(dict.fromkeys(split_target(test)[1] for test in tests))
+        is_free = self.arguments[-1:] == ["{guards}"] and option(self.arguments, "-run", "--run") is None
+        if is_free and all(re.fullmatch(r"Test\w*", name) for name in names):
+            return ["-run", f"^({'|'.join(names)})$"]
+        return []
 
     def reporting(self, folder: Path) -> list[str]:
         """Any `-count` keeps the test cache from answering. The user's own comes later, and wins."""

@@ -65,7 +65,7 @@ def test_go_tells_how_each_guard_ended(go):
         "broken/broken_test.go::TestPasses": "not-run",
     }
     run = assert_results(go, ["go", "test", "{guards}"], expected)
-    assert run.command == ["go", "test", "./price", "./tax", "./broken"]
+    assert run.command[:-1] == ["go", "test", "./price", "./tax", "./broken", "-run"]
     assert "undefined: absent" in run.finding(["broken/broken_test.go::TestPasses"]).cause
     assert "wrong total" in run.run.output
     assert '"Action"' not in run.run.output

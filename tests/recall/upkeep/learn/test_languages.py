@@ -62,3 +62,9 @@ def test_a_runner_that_gives_up_is_quoted_and_no_fix_is_blamed(project):
     with pytest.raises(MemError, match=r"ran no test at all.*go test said: .*nonsense"):
         memory.learn()
     assert [fix.failure for fix in memory.candidates()] == [None]
+
+
+def test_another_go_test_that_panics_stops_no_proof(project):
+    memory, _ = with_a_fix(project, "go")
+    project.write("a_test.go", 'package till\n\nimport "testing"\n\nfunc TestFirst(t *testing.T) { panic("no") }\n')
+    assert [row.result for row in memory.learn()] == ["proved"]
