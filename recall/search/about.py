@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from indexer.base.errors import BusyError, MemError
+from indexer.base.text import well_formed
 from indexer.entries import Entry
 from indexer.mentions import GLOB, PATH, SYMBOL, Mentions, last_word, mentions
 from recall.code.globs import matches
@@ -119,7 +120,8 @@ class Subjects:
         keys = {PATH + posixpath.basename(path) for path in paths | _folders_above(paths)}
         keys |= {SYMBOL + word for word in words} | {GLOB + glob for glob in globs}
         proved = self._ledger.entries_of(list(filter(matters, self._ledger.receipts_at([".", *paths, *losers]))))
-        found = {(entry.file, entry.line): entry for entry in self._corpus.find("mention", keys) + proved}
+        named = self._corpus.find("mention", [*map(well_formed, keys)])  # A file's name need not be UTF-8.
+        found = {(entry.file, entry.line): entry for entry in named + proved}
         return [entry for entry in found.values() if not entry.is_event and entry.type != UPKEEP]
 
     def _targets(self, entry: Entry, named: Mentions) -> list[str]:

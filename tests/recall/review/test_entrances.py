@@ -145,3 +145,14 @@ def test_a_guard_that_uses_git_leaves_the_commit_alone(shop):
 
     assert (done.returncode, shop.git("status", "--porcelain")) == (0, "")
     assert "[holds]" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name.")
+def test_a_changed_file_whose_name_is_not_utf_8_is_reviewed(project):
+    project.write("a.py", "def f():\n    return 1\n")
+    entry = project.remember("Keep a.py small")
+    project.commit()
+    project.replace("a.py", "1", "2")
+    project.write(os.fsdecode(b"\xff.py"), "def g():\n    return 1\n")
+
+    assert [hit["id"] for hit in project.json("review")["results"]] == [entry]
