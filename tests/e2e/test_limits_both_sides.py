@@ -16,9 +16,13 @@ from recall.code.edits import Edit
 from recall.code.globs import matches
 from recall.code.history import FixHistory
 from recall.code.history import index as history_index
+from recall.code.history.steps import Commit, Step
+from recall.code.history.steps import steps_of as history_steps
+from recall.code.history.wording import wording_of
 from recall.code.hunks import hunks_of
 from recall.code.trees import File
 from recall.hooks.calls import ToolCall
+from recall.hooks.failures import failed_tests, plain_lines
 from recall.hooks.patches import FileEdit, Replacement
 from recall.hooks.payload import Payload
 from recall.hooks.shell import steps_of
@@ -26,7 +30,9 @@ from recall.hooks.undoing import text_before
 from recall.project.root import Project, clean_path
 from recall.proving import runners, sources
 from recall.proving.checks import checked_timeout
+from recall.proving.portable import portable_output
 from recall.proving.runners import run_check
+from recall.proving.runners.recognition import recognise
 from recall.proving.scratch import copying, scratch_copy
 from tests.support import PASS
 
@@ -65,6 +71,7 @@ REFUSED = {
     "note's path": (200, lambda project, n: Memory(project.root).notes.write("a" * n, "text")),
     "post": (70_000, lambda project, n: Memory(project.root).rooms.log("installed", "a" * n)),
     "fact": (2000, lambda project, n: Memory(project.root).facts.propose("installed", "a" * n, source="b")),
+    "handoff": (100_000, lambda project, n: Memory(project.root).handoff(topic="t", summary="a" * (n - 1))),
     "time": (86_400, lambda project, n: checked_timeout(n)),
 }
 
@@ -218,3 +225,38 @@ def test_the_commits_that_are_searched_for_fixes(project, monkeypatch, commits, 
         project.commit()
 
     assert bool(FixHistory(Project(project.root)).warnings) == is_cut
+
+
+@pytest.mark.parametrize(("count", "steps"), [(20, 1), (21, 21)])
+def test_the_branch_that_counts_as_one_change(count, steps):
+    line = [Commit(str(n), [str(n - 1)] if n else [], "", "Work") for n in range(count + 1)]
+    commits = {commit.id: commit for commit in [*line, Commit("merge", ["0", str(count)], "", "Merge a topic")]}
+
+    assert len(history_steps(commits, "merge")) == steps
+
+
+@pytest.mark.parametrize(("size", "is_whole"), [(20_000, True), (20_001, False)])
+def test_a_commits_message(size, is_whole):
+    message = "Fix it\n\n".ljust(size - 1, "a") + "!"
+
+    assert wording_of(Step(Commit("a", ["b"], "", message))).message.endswith("!") == is_whole
+
+
+@pytest.mark.parametrize(("levels", "cases"), [(50, 1), (51, 0)])
+def test_the_nesting_of_a_junit_report(project, levels, cases):
+    project.write("junit.xml", "<testsuite>" * levels + '<testcase name="a"/>' + "</testsuite>" * levels)
+
+    assert len(recognise(["other", "{junit}"], project.root, ".").read(project.root, "", [])) == cases
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_the_failures_that_a_hook_reads(extra):
+    assert plain_lines("a" * (500 + extra)) == ["a" * 500]
+    assert len(failed_tests([f"FAILED a.py::test_{number}" for number in range(200 + extra)])) == 200
+
+
+@pytest.mark.parametrize(("size", "is_whole"), [(4000, True), (4001, False)])
+def test_the_output_that_is_stored(project, size, is_whole):
+    stored = portable_output("a" * size, project.root)
+
+    assert (len(stored), stored.startswith("a")) == (4000, is_whole)
