@@ -85,13 +85,12 @@ class Query:
         title = item.title.split()
         in_title = weights.keys() & title
         counts = dict.fromkeys(in_title, TITLE_REPEATS)
-        for term in passages[0].split():
-            if term in weights:
-                counts[term] = counts.get(term, 0) + 1
+        for term in filter(weights.__contains__, passages[0].split()):
+            counts[term] = counts.get(term, 0) + 1
         opening = covered = self._weight_of(counts)
         best = 0
         if len(passages) > 1:
-            found = [[term for term in passage.split() if term in weights] for passage in passages]
+            found = [list(filter(weights.__contains__, passage.split())) for passage in passages]
             merits = [(self._weight_of(in_title.union(matches)), len(matches)) for matches in found]
             best = merits.index(max(merits))
             covered = merits[best][0]

@@ -10,10 +10,10 @@ from indexer.base.storage import read_text, remove_drafts, write_new
 from indexer.sources import is_within
 from recall.project.root import MEMORY, Project
 from recall.project.state import editing_state, read_state
-from recall.project.times import timestamp
 
 LINK = f"{MEMORY}/.brain-link"
 _USUAL_PLACES = (".bmad-plus/brain", "_brain", ".claude/memory")
+_NOTES = "home-notes"
 IDENTITY = "identity.yaml"
 PAUSE_FILE = ".paused"
 PAUSED = "Memory is paused: no home note is listed or read."
@@ -34,22 +34,29 @@ class Linked(NamedTuple):
 
 def brain_folder(project: Project) -> Path:
     """`$MEM_HOME`, else the brain that this user linked the project to, else the default."""
+    return _real(_brain_place(project))
+
+
+def _brain_place(project: Project) -> str:
+    """With its links not yet followed, which every recall would pay for."""
     if chosen := os.environ.get("MEM_HOME"):
-        return _real(chosen)
+        return os.path.expanduser(chosen)
     if isinstance(approved := read_state(project.state_file).get("brain"), str) and "\0" not in approved:
-        return Path(approved)
+        return approved
     # BMAD+'s link is followed only to a place in the user's home where a brain would be looked for anyway.
     linked = _link_target(project)
-    return linked if linked and linked in _usual_places() and linked.is_dir() else _real(f"~/{_USUAL_PLACES[0]}")
+    if linked and linked in _usual_places() and linked.is_dir():
+        return str(linked)
+    return os.path.expanduser(f"~/{_USUAL_PLACES[0]}")
 
 
 def notes_folder(project: Project) -> Path:
-    return brain_folder(project) / "home-notes"
+    return brain_folder(project) / _NOTES
 
 
 def pause_notices(project: Project) -> list[str]:
     try:
-        return [PAUSED] if os.path.lexists(f"{notes_folder(project)}/{PAUSE_FILE}") else []
+        return [PAUSED] if os.path.lexists(f"{_brain_place(project)}/{_NOTES}/{PAUSE_FILE}") else []
     except MemError:  # Listing the sources has warned of the damaged state file.
         return []
 
@@ -58,6 +65,7 @@ def link_brain(project: Project, chosen: str | None = None) -> Linked:
     """Link to the brain that is there, changing nothing in it, or else create one."""
     from indexer.base.lock import locked
     from recall.entries.templates import prepare_for_git
+    from recall.project.times import timestamp
 
     folder = _real(chosen) if chosen else _find_brain(project)
     remove_drafts(folder)  # What a killed set-up left must not pass for a brain.

@@ -217,7 +217,8 @@ class _Search:
         own += self._near_matches(own)
         if self._blend and self._query.terms:
             own, others = self._blend.rescore(self._query, own, others, pool, types)
-        own = [scored._replace(score=scored.score * (1 + self._path_boost(scored.entry))) for scored in own]
+        if self._near:
+            own = [scored._replace(score=scored.score * (1 + self._path_boost(scored.entry))) for scored in own]
         return [(self._view, scored) for scored in own] + [(self._views[-1], scored) for scored in others]
 
     def _near_entries(self) -> "list[Near]":
