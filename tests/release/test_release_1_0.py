@@ -1,28 +1,13 @@
-"""What a release stored must open, whole, in every later one. Never regenerate `fixtures/release-*`."""
-
-import shutil
+"""What release 1.0 stored must open, whole, in every later one. Never regenerate `fixtures/release-1.0`."""
 
 import pytest
 
-from recall.project.root import Project
-from tests.support import REPOSITORY, Sandbox
+from tests.release.stored import rows, unpack
 
 
 @pytest.fixture
 def shop(tmp_path, monkeypatch):
-    stored = shutil.copytree(REPOSITORY / "fixtures/release-1.0", tmp_path / "release")
-    monkeypatch.setenv("MEM_HOME", str(stored / "brain"))
-    # A user's choices are filed under the project's path, which is another one here.
-    state_file = Project(stored / "shop").state_file
-    state_file.parent.mkdir(parents=True)
-    shutil.copy(stored / "state/project.json", state_file)
-    shutil.copytree(stored / "state/server", state_file.parents[1] / "servers" / state_file.stem)
-    return Sandbox(stored / "shop")
-
-
-def rows(answer, *keys):
-    assert not answer.get("warnings")
-    return [tuple(row[key] for key in keys) for row in answer["results"]]
+    return unpack("1.0", tmp_path, monkeypatch)
 
 
 def test_entries_and_their_evidence(shop):
