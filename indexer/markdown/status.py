@@ -1,4 +1,4 @@
-"""Whether an entry says of itself that it no longer holds. The spellings are listed in docs/standing.md."""
+"""Whether an entry says of itself that it no longer holds. The spellings are listed in docs/keeping.md."""
 
 import re
 from collections.abc import Iterator, Mapping
