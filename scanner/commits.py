@@ -1,6 +1,7 @@
 """When a commit was made, as dulwich reads it. A git process for each project would cost too much."""
 
 import os
+import stat
 from contextlib import closing, suppress
 from io import BytesIO
 
@@ -43,4 +44,7 @@ def _packed(objects: str, name: str) -> ShaFile | None:
 
 
 def _is_regular(path: str) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path)
+    try:
+        return stat.S_ISREG(os.lstat(path).st_mode)
+    except OSError:
+        return False

@@ -9,8 +9,9 @@ MAX_DESCRIPTION = 200
 _README_START = 12_000
 _PLACEHOLDERS = ("add your description", "a new flutter project", "todo:", "${", "$(", "file:", "attr:", "## ", "[![")
 _HIDDEN = re.compile(
-    r"\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)|<(style|script|table)\b.*?(?:</\2>|\Z)"
-    r"|^> ?\[![^\n]*+(?:\n>[^\n]*+)*+",
+    r"(?=[-<`~>])"  # One test at each character, in place of five.
+    r"(?:\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)|^(```|~~~).*?(?:^\1|\Z)|<(style|script|table)\b.*?(?:</\2>|\Z)"
+    r"|^> ?\[![^\n]*+(?:\n>[^\n]*+)*+)",
     re.S | re.M,
 )
 _HEADING = re.compile(r"^[#=]{1,6} (.*)|^(.++)\n[=~^*-]{3,}+ *$|<h[1-6][^<>]{0,200}>((?s:.{0,500}?))</h[1-6]>", re.M)
@@ -18,6 +19,9 @@ _INTRODUCTION = re.compile(r"\W*+(?:about|overview|introduction|description|summ
 _TARGET = r"(?:\((?:[^()\n]|\([^()\n]{0,200}+\)){0,1000}+\)|\[[^\[\]\n]{0,200}+\])"
 _IMAGE = re.compile(rf"!\[[^\[\]]{{0,200}}+\]{_TARGET}?|<[^<>]{{0,1000}}+>|\|[\w-]{{1,50}}+\|")
 _LINK = re.compile(rf"(?<!\w)\[(?!masked\])([^\[\]]{{0,200}}+)\]{_TARGET}?")
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_QUOTE_MARK = re.compile(r"(?m)^> ?#*+")
+_EMPHASIS = re.compile(r"\*\*|(?<!\w)[*_]|[*_](?!\w)|`")
 _NOT_PROSE = re.compile(
     r"\.\. |:\w|\||[-*+] |\d++\. |\[[^\]]*+\]:|https?://|\$ |image:"
     r"|[\W_]*+(?:Note|Warning|Important|See|Try[\W_]++it)(?![a-z])"
@@ -46,7 +50,7 @@ def describe_from_readme(text: str) -> str:
 def _first_prose(text: str) -> str:
     if not text:
         return ""
-    for paragraph in re.split(r"\n[ \t]*+\n", re.sub(r"(?m)^> ?#*+", "", text)):
+    for paragraph in _BLANK_LINE.split(_QUOTE_MARK.sub("", text)):
         paragraph = _IMAGE.sub("", paragraph).strip()
         if paragraph and not _NOT_PROSE.match(paragraph) and sum(map(str.isalpha, _LINK.sub("", paragraph)[:99])) >= 5:
             return _plain(paragraph)
@@ -56,7 +60,7 @@ def _first_prose(text: str) -> str:
 def _plain(text: str) -> str:
     if "_" in text or "*" in text:  # Taking these out could leave a credential that is no longer known as one.
         text = mask(text)
-    text = re.sub(r"\*\*|(?<!\w)[*_]|[*_](?!\w)|`", "", _LINK.sub(r"\1", text))
+    text = _EMPHASIS.sub("", _LINK.sub(r"\1", text))
     if "&" in text:
         from html import unescape
 

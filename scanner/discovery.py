@@ -13,11 +13,12 @@ from scanner.manifests import MANIFESTS
 from scanner.repository import AskGit
 from scanner.rules import RULES_CHECKSUM
 from scanner.survey import Survey, Surveyor
-from scanner.watch import Watch, are_unchanged
+from scanner.watch import Signatures, Watch, are_unchanged
 
 # Raise it whenever the same files would give another survey.
 _CACHE_VERSION = 3
 _OFTEN_STRAY = {"package.json", "requirements.txt"}
+_Cache = dict[str, tuple[Signatures, tuple[Any, ...]]]  # By path: what a survey rests on, and its fields.
 
 
 class Checkouts(NamedTuple):
@@ -34,8 +35,8 @@ class Discovery:
         self._root, self._depth, self._cache, self._ask_git, self._progress = root, depth, cache, ask_git, progress
         self._home = os.path.realpath(os.path.expanduser("~"))
         self._version = (_CACHE_VERSION, RULES_CHECKSUM, self._home)
-        self._cached: dict[str, Any] = (load_cached(cache, self._version) if cache else None) or {}
-        self._to_cache: dict[str, Any] = {}
+        self._cached: _Cache = (load_cached(cache, self._version) if cache else None) or {}
+        self._to_cache: _Cache = {}
         self._found: dict[str, Survey] = {}
         self._doubtful: list[str] = []  # Listed only if they turn out to hold no project.
 
@@ -61,9 +62,11 @@ class Discovery:
 
     def _visit(self, path: str) -> list[str]:
         """Notes the project at `path`, if there is one, and gives the folders to visit next."""
-        if (cached := self._cached.get(path)) and are_unchanged(cached[0]):
-            self._to_cache[path] = cached
-            return self._add(Survey(*cached[1])).repositories
+        if cached := self._cached.get(path):
+            signatures, fields = cached
+            if are_unchanged(signatures):
+                self._to_cache[path] = cached
+                return self._add(Survey(*fields)).repositories
         watch = Watch(path)
         try:
             listing = watch.listing(path)

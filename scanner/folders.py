@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexer.sources import is_inside
@@ -49,9 +50,17 @@ class Listing(NamedTuple):
     kinds: set[str]
     sources: dict[str, int]  # Files by language.
 
-    def source_files(self, language: str) -> list[str]:
-        names = (name for name in self.files if _language(name) == language)
-        return sorted(names, key=lambda name: (name[0] == "." or name.lower() in READERS, name))
+    def source_files(self, language: str) -> Iterator[str]:
+        """By name, with hidden files and manifests last. Most callers want only the first."""
+        last = []
+        for name in sorted(self.files):
+            if _language(name) != language:
+                continue
+            if name[0] == "." or name.lower() in READERS:
+                last.append(name)
+            else:
+                yield name
+        yield from last
 
     def without_sources(self, names: set[str]) -> "Listing":
         """A manifest or lock file among them still shows what it does: many projects have git ignore theirs."""
@@ -106,11 +115,12 @@ def list_folder(path: str) -> Listing:
         if hint in joined:
             notable += [(kind, name) for name in files if re.fullmatch(pattern, name.lower())]
     sources: dict[str, int] = {}
-    for ending in present.intersection(_SOURCES):
-        if count := endings.count(ending):
+    for ending in present:
+        if ending in _SOURCES and (count := endings.count(ending)):
             sources[_SOURCES[ending]] = sources.get(_SOURCES[ending], 0) + count
-    for ending in present & _MANIFEST_ENDINGS:
-        notable += [(f".{ending}", name) for name in files if name.lower().endswith(f".{ending}") and name[0] != "."]
+        if ending in _MANIFEST_ENDINGS:
+            kind = f".{ending}"
+            notable += [(kind, name) for name in files if name.lower().endswith(kind) and name[0] != "."]
     if not notable:
         return Listing(folders, files, links, notable, set(), sources)
     return Listing(folders, files, links, sorted(set(notable)), {kind for kind, _ in notable}, sources)

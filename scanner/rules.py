@@ -31,16 +31,17 @@ def _rules() -> dict[str, list[Rule]]:
 
 
 @cache
-def _prefixes() -> tuple[str, ...]:
-    return tuple(sign[:-1] for sign in _rules() if sign.endswith("*"))
+def _prefixes(kind: str) -> tuple[str, ...]:
+    return tuple(sign[:-1] for sign in _rules() if sign.endswith("*") and sign.startswith(f"{kind}:"))
 
 
 @lru_cache(maxsize=20_000)
 def rules_for(sign: str) -> list[Rule]:
     sign = sign.lower()
     found = _rules().get(sign, [])
-    if sign.startswith(_prefixes()):
-        found = found + [rule for start in _prefixes() if sign.startswith(start) for rule in _rules()[start + "*"]]
+    prefixes = _prefixes(sign.partition(":")[0])
+    if sign.startswith(prefixes):
+        found = found + [rule for start in prefixes if sign.startswith(start) for rule in _rules()[start + "*"]]
     return found
 
 

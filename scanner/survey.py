@@ -36,7 +36,8 @@ _TESTS = frozenset(("test", "tests", "__tests__", "spec", "e2e"))
 _PLATFORMS = frozenset(("android", "ios", "linux", "macos", "windows", "web"))
 _BMAD = frozenset(("_bmad", ".bmad-plus", ".bmad-core"))
 _READING_ORDER = {kind: position for position, kind in enumerate(READERS)}
-_OWN, _TEST, _SAMPLE, _IGNORED = range(4)  # An ignored folder is entered only for the repositories in it.
+# A folder's role, from the one that counts most. An ignored folder is entered only for the repositories in it.
+_OWN, _TEST, _SAMPLE, _IGNORED = range(4)
 
 
 class Survey(NamedTuple):
@@ -121,16 +122,14 @@ class Surveyor:
                 if len(self._files) >= MAX_FOLDERS:
                     self._warnings.append(f"Only the first {MAX_FOLDERS:,} folders of {self._root} were looked at.")
                     return
-                if (listing := self._enter(folder)) is not None:
-                    role = _OWN if is_declared else max(inherited, _role(name))
-                    if name in ignored and not is_declared:
-                        role = _IGNORED
-                    excluded = (
-                        _Excluded() if role == _IGNORED else self._excluded(folder + "/", listing, excluded_above)
-                    )
-                    self._take(folder + "/", listing, role, excluded)
-                    if listing.folders:
-                        waiting.append((folder + "/", listing, role, excluded))
+                if (listing := self._enter(folder)) is None:
+                    continue
+                role = _OWN if is_declared else max(inherited, _IGNORED if name in ignored else _role(name))
+                inside = folder + "/"
+                excluded = _Excluded() if role == _IGNORED else self._excluded(inside, listing, excluded_above)
+                self._take(inside, listing, role, excluded)
+                if listing.folders:
+                    waiting.append((inside, listing, role, excluded))
 
     def _enter(self, folder: str) -> Listing | None:
         path = self._path(folder)
@@ -149,12 +148,14 @@ class Surveyor:
         return listing
 
     def _excluded(self, folder: str, listing: Listing, above: _Excluded) -> _Excluded:
-        ignored, foreign = above
+        excluded = above
         if ".gitignore" in listing.files:
-            ignored = ignored.with_layer(folder, ignore_patterns(self._git_file(folder + ".gitignore")))
+            patterns = ignore_patterns(self._git_file(folder + ".gitignore"))
+            excluded = excluded._replace(ignored=above.ignored.with_layer(folder, patterns))
         if ".gitattributes" in listing.files:
-            foreign = foreign.with_layer(folder, foreign_patterns(self._git_file(folder + ".gitattributes")))
-        return _Excluded(ignored, foreign)
+            patterns = foreign_patterns(self._git_file(folder + ".gitattributes"))
+            excluded = excluded._replace(foreign=above.foreign.with_layer(folder, patterns))
+        return excluded
 
     def _git_file(self, file: str) -> str:
         """As git reads it: bytes, and no link followed."""
