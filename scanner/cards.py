@@ -62,6 +62,10 @@ def path_hash(path: str, digits: int = 8) -> str:
     return sha256(path.encode(errors="backslashreplace")).hexdigest()[:digits]
 
 
+def name_order(card: Card) -> tuple[str, str]:
+    return card.name.casefold(), card.path
+
+
 def read_cards(brain: Path, warnings: list[str]) -> list[Card]:
     """Every card that can be read, by name. The others are named in `warnings`."""
     folder = os.path.join(brain, CARDS)
@@ -79,7 +83,7 @@ def read_cards(brain: Path, warnings: list[str]) -> list[Card]:
             cards.append(parse_card(decode(read_bytes(file, MIB)).text, name))
         except (OSError, MemError) as error:
             warnings.append(f"Skipped the card {file}: {describe(error)}")
-    return sorted(cards, key=lambda card: (card.name.casefold(), card.path))
+    return sorted(cards, key=name_order)
 
 
 def parse_card(text: str, name: str) -> Card:

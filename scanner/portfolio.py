@@ -16,11 +16,12 @@ from indexer.base.storage import (
     read_text,
     remove_drafts,
     signatures_in,
+    size_of,
     write_atomic,
 )
 from indexer.base.text import one_line, replace_controls
 from indexer.secrets import mask, refuse_secrets
-from scanner.cards import CARDS, Card, path_hash, read_cards, render_card
+from scanner.cards import CARDS, Card, name_order, path_hash, read_cards, render_card
 from scanner.edits import Edits, merge
 
 INDEX = "projects-index.md"
@@ -47,11 +48,12 @@ class Proposal(NamedTuple):
 
     @property
     def change(self) -> str:
-        if self.stored is None or self.detected is None:
-            return "new" if self.detected else "gone"
-        return (
-            "same" if vars(self.card) | {"last_scanned": self.stored.last_scanned} == vars(self.stored) else "changed"
-        )
+        if self.detected is None:
+            return "gone"
+        if self.stored is None:
+            return "new"
+        but_for_the_day = vars(self.card) | {"last_scanned": self.stored.last_scanned}
+        return "same" if but_for_the_day == vars(self.stored) else "changed"
 
     def edited(self, typed: Edits) -> "Proposal":
         refuse_secrets(*(value if isinstance(value, str) else " ".join(value) for value in typed.values()))
@@ -62,10 +64,10 @@ class Proposal(NamedTuple):
 class Portfolio:
     def __init__(self, brain: Path) -> None:
         self.brain = brain
+        self._folder = brain / CARDS
         self._load()
 
     def _load(self) -> None:
-        self._folder = self.brain / CARDS
         self._signatures = self._signatures_now()
         self._was_settled = all(map(is_settled, self._signatures.values()))
         self.warnings: list[str] = []
@@ -88,13 +90,13 @@ class Portfolio:
         if not proposals:
             return 0
         with locked(self.brain, private=True):
-            make_folder(self.brain / CARDS, private=True)
-            remove_drafts(self.brain / CARDS)
+            make_folder(self._folder, private=True)
+            remove_drafts(self._folder)
             # A person may have taken minutes to answer, and another process may have written meanwhile.
             if self._signatures != self._signatures_now() or not self._was_settled:
                 self._load()
             count = sum(map(self._store, proposals))
-            self.cards = sorted(self._by_path.values(), key=lambda card: (card.name.casefold(), card.path))
+            self.cards = sorted(self._by_path.values(), key=name_order)
             index = render_index(self.cards).encode(errors="backslashreplace")
             if not self._holds(self.brain / INDEX, index):
                 write_atomic(self.brain / INDEX, index)
@@ -127,7 +129,7 @@ class Portfolio:
             card.file = f"{card.hash}.yaml"
             if card.file not in self._files:
                 break
-        if (signed := self._signatures.get(card.file)) and signed[0]:
+        if (signed := self._signatures.get(card.file)) and size_of(signed):
             self.warnings.append(f"Did not store {card.path}: mend or delete its card, {self._folder / card.file}.")
             return False
         return True

@@ -5,7 +5,7 @@ import stat
 from codecs import BOM_UTF8
 
 from indexer.base.errors import MemError
-from indexer.base.storage import MIB, Signature, is_settled, read_bytes, signature
+from indexer.base.storage import MIB, Signature, changed_ns, is_settled, read_bytes, signature
 from indexer.base.text import decode
 from indexer.sources import is_inside
 from scanner.folders import Listing, list_folder
@@ -64,8 +64,7 @@ class Watch:
         return decode(self.data(path)).text
 
     def can_be_cached(self) -> bool:
-        clock = 2 if os.name == "posix" else 1
-        newest = max(filter(None, self.signatures.values()), key=lambda signed: signed[clock], default=None)
+        newest = max(filter(None, self.signatures.values()), key=changed_ns, default=None)
         return self.is_repeatable and newest is not None and is_settled(newest)
 
 

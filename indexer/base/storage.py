@@ -21,7 +21,7 @@ MAX_FILE_BYTES = 64 * MIB
 # Windows neither replaces nor deletes a file that is open, as it is while a reader or a virus scanner has it.
 SECONDS_IN_USE = 5.0 if sys.platform == "win32" else 0.0
 
-Signature = tuple[int, int, int, int]
+Signature = tuple[int, int, int, int]  # Size, `st_mtime_ns`, `st_ctime_ns`, inode. Plain, so that it can be cached.
 _Value = TypeVar("_Value")
 _next_sweep: dict[Path, float] = {}
 
@@ -31,6 +31,14 @@ def signature(status: os.stat_result) -> Signature:
     if sys.platform == "win32":  # A folder's listing has no inode numbers there, and must agree with `os.stat`.
         return status.st_size, status.st_mtime_ns, status.st_ctime_ns, 0
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def signature_at(path: str | Path) -> Signature | None:
+    """Of what a link leads to. None if there is nothing, or nothing that can be looked at."""
+    try:
+        return signature(os.stat(path))
+    except (OSError, ValueError):
+        return None
 
 
 def signatures_in(folder: str | Path, suffix: str = "") -> dict[str, Signature]:
@@ -51,9 +59,22 @@ def signatures_in(folder: str | Path, suffix: str = "") -> dict[str, Signature]:
     return signatures
 
 
+def size_of(signed: Signature) -> int:
+    return signed[0]
+
+
+def modified_ns(signed: Signature) -> int:
+    return signed[1]
+
+
+def changed_ns(signed: Signature) -> int:
+    """When the file last changed in any way. On Windows, `st_ctime` is when it was made."""
+    return signed[2] if os.name == "posix" else signed[1]
+
+
 def is_settled(signed: Signature) -> bool:
     """Whether any further write would show in the signature. File clocks move in ticks."""
-    changed_at = signed[2] if os.name == "posix" else signed[1]  # On Windows, `st_ctime` is when it was made.
+    changed_at = changed_ns(signed)
     tick = 2_000_000_000 if changed_at % 1_000_000_000 == 0 else 20_000_000
     return abs(time.time_ns() - changed_at) > tick
 
@@ -284,9 +305,7 @@ def save_cached(path: Path, version: object, value: Any) -> bool:
 
 def derived(source: Path, cache: Path, version: object, derive: Callable[[], _Value]) -> _Value:
     """What `derive` makes of the file `source`, worked out again only when that has changed."""
-    try:
-        signed = signature(source.stat())
-    except OSError:
+    if (signed := signature_at(source)) is None:
         return derive()
     settled = is_settled(signed)
     value: _Value | None = load_cached(cache, (version, signed))

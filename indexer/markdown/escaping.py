@@ -1,5 +1,7 @@
 """Make any text safe to write as the body of one `###` entry."""
 
+from indexer.base.text import unify_newlines
+
 from . import blocks
 from .blocks import BLANK, FENCE, H3, H6, MARKER, OPEN_COMMENT
 from .conflicts import MARKER_LINE
@@ -7,7 +9,7 @@ from .conflicts import MARKER_LINE
 
 def inert_body(body: str) -> str:
     """Change `body` as little as possible so that it can neither end its entry nor swallow the next."""
-    lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = unify_newlines(body).split("\n")
     kinds = [blocks.classify(line) for line in lines]
     ends = blocks.span_ends(lines, kinds, range(len(lines)))
     span_end, closing_fence = -1, ""

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from indexer.base.errors import MemError
+from indexer.base.storage import modified_ns
 from indexer.corpus import Corpus
 from indexer.entries import Entry
 from recall.project.root import MEMORY, Project
@@ -86,10 +87,10 @@ def last_written(view: "View", log: str, limit: int) -> list[Entry]:
     """The latest entries of a log and of the files that continue it. Within a day, the files' times decide."""
     folder = f"{folder_of(log)}/"
     own = [file for file in view.files if file.label.startswith(folder)]
-    own.sort(key=lambda file: (file.label.removeprefix(folder)[:10], file.signature[1]), reverse=True)
+    own.sort(key=lambda file: (file.label.removeprefix(folder)[:10], modified_ns(file.signature)), reverse=True)
     entries = [entry for file in own[:limit] for entry in view.corpus.last_in(file.label, limit)]
     logged = view.corpus.last_in(log, limit)
-    if entries and logged and logged[0].date > entries[0].date != "":  # Someone still writes to the log.
+    if entries and logged and entries[0].date and logged[0].date > entries[0].date:  # Someone still writes to the log.
         return (logged + entries)[:limit]
     return (entries + logged)[:limit]
 

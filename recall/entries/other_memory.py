@@ -10,7 +10,7 @@ from pathlib import Path
 from posixpath import dirname
 
 from indexer.base.errors import MemError
-from indexer.base.storage import MIB, read_text
+from indexer.base.storage import MIB, read_text, size_of
 from indexer.base.words import quote_word
 from indexer.selection import SourceSelection, holds_a_copy, is_document, names_a_copy
 from indexer.sources import read_entries
@@ -21,6 +21,7 @@ from recall.project.root import BMAD_MEMORY, MEMORY, Project, is_under
 
 MAX_FOLDERS = 5000  # Walked where git cannot list the files.
 MAX_COUNTED_BYTES = 4 * MIB
+_BYTES_A_FILE = 1000  # Opening a file takes as long as cutting this much.
 _RECORDS = "decision records"
 _AGENTS = ("cursor", "claude", "windsurf", "roo", "continue", "agent", "agents", "amazonq", "augment", "trae")
 # What the end of a folder's path, or of a file's without its ending, says that it holds.
@@ -69,7 +70,7 @@ def find_other_memory(project: Project) -> list[OtherMemory]:
             continue
         known.update(file.path for file in files)
         entries = None
-        if (size := sum(file.signature[0] + 1000 for file in files)) <= budget:
+        if (size := sum(size_of(file.signature) + _BYTES_A_FILE for file in files)) <= budget:
             budget -= size
             entries = sum(len(read_entries(file, [])) for file in files)
         if entries != 0:

@@ -94,9 +94,9 @@ def remember(
         else:
             entry, duplicate = _append_to_log(destination, name, section, HEADERS[entry_type])
     similar = most_alike(view.corpus, entry, leaving_out=replaced)
-    warnings = view.warnings + (
-        limit_warnings(label, destination.path(name).stat().st_size) if entry.file == label else []
-    )
+    warnings = list(view.warnings)
+    if entry.file == label:
+        warnings += limit_warnings(label, destination.path(name).stat().st_size)
     return Remembered(summarise(entry), duplicate, [summarise(other) for other in similar], warnings)
 
 

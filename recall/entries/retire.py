@@ -9,8 +9,8 @@ from indexer.entries import Entry
 from indexer.secrets import refuse_secrets
 from recall.entries.remember import Destination, EntrySummary, new_id, summarise
 from recall.entries.retirement import retiring_notes
-from recall.entries.supersession import UPKEEP, link_to, successors
-from recall.entries.upkeep_notes import append_notes, superseding_note
+from recall.entries.supersession import link_to, successors
+from recall.entries.upkeep_notes import append_notes, refuse_note, undoing_note
 from recall.project.times import today
 
 MAX_REASON = 500
@@ -50,8 +50,7 @@ def retire(
     retired = Retired([], [], False, reason or None, successor.id if successor else None, [])
     notes = []
     for destination, entry in found:
-        if entry.type == UPKEEP:
-            raise MemError(f"{entry.id} is a note of upkeep, and no entry.", "To take its step back, use --undo.")
+        refuse_note(entry)
         if successor and successor.id == entry.id:
             raise MemError(f"{entry.id} cannot be retired in favour of itself.", "Name another entry.")
         note = retirement_note(entry, reason, successor, author)
@@ -94,7 +93,7 @@ def _says_the_same(old: Entry, note: str) -> bool:
 
 
 def _undoing(note: Entry) -> str:
-    return superseding_note(new_id(), f"Undid {note.id}", [note])
+    return undoing_note(new_id(), note)
 
 
 def _append(notes: Sequence[tuple[Destination, str]]) -> None:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from indexer.base.text import one_line
 from indexer.corpus import Corpus
 from indexer.entries import Entry
 from recall.entries.supersession import successors
@@ -31,7 +32,7 @@ def retirement_by(corpus: Corpus, replaced_by: list[str]) -> Retirement | None:
     if not (notes := _notes_among(corpus, replaced_by)):
         return None
     fields = dict(re.findall(r"(?m)^[-*+] +\*\*(.+?)\*\*: +(.*(?:\n  +\S.*)*)", notes[-1].text))
-    entry_id, reason, successor = (" ".join(fields.get(n, "").split()) for n in ("Retires", "Reason", "In favour of"))
+    entry_id, reason, successor = (one_line(fields.get(name, "")) for name in ("Retires", "Reason", "In favour of"))
     return Retirement(entry_id, reason.replace("\\<!--", "<!--"), successor)
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from indexer.base.storage import Signature, signature
+from indexer.base.storage import Signature, signature_at
 from indexer.selection import holds_a_copy
 from recall.entries.catalog import memory_files, source_places
 from recall.project.repositories import git_folder
@@ -25,12 +25,12 @@ def memory_signatures(project: Project) -> dict[str, Signature | None]:
     above = [str(folder / SETTINGS) for folder in project.root.parents] if project.notices else []
     sources = [place.path for place in source_places(project, [])]
     folders = [folder for source in sources for folder in _folders(source, f"{root}/{EVIDENCE}")]
-    signatures = {path: _signature(path) for path in (*fixed, *above, *sources, *folders, str(project.state_file))}
+    signatures = {path: signature_at(path) for path in (*fixed, *above, *sources, *folders, str(project.state_file))}
     return signatures | {file.path: file.signature for file in memory_files(project, [])}
 
 
 def signatures_of(paths: Iterable[Path]) -> dict[str, Signature | None]:
-    return {path: _signature(path) for path in map(str, paths)}
+    return {path: signature_at(path) for path in map(str, paths)}
 
 
 def _folders(top: str, skipped: str) -> list[str]:
@@ -41,10 +41,3 @@ def _folders(top: str, skipped: str) -> list[str]:
             inner.clear()
         inner[:] = [name for name in inner if name not in (".git", "node_modules") and f"{folder}/{name}" != skipped]
     return found
-
-
-def _signature(path: str) -> Signature | None:
-    try:
-        return signature(os.stat(path))
-    except OSError:
-        return None

@@ -15,6 +15,7 @@ from recall.entries.view import undated
 
 SIMILAR = 0.5
 _WORTH_A_LOOK = 0.3  # Lower, since a rewording or a contradiction keeps little more than its subject.
+_MOST_SHOWN = 3
 _NO_ADVICE = (UPKEEP, "session")
 
 
@@ -31,25 +32,25 @@ def likeness(first: frozenset[str], second: frozenset[str]) -> float:
     return 2 * len(first & second) / max(len(first) + len(second), 1)
 
 
-def similar_entries(corpus: Corpus, entry: Entry, types: tuple[str, ...] = (), limit: int = 3) -> list[Entry]:
+def similar_entries(corpus: Corpus, entry: Entry) -> list[Entry]:
     terms = term_set(entry)
-    title = frozenset(analyse(undated(entry.title)).split())
+    title = _title_terms(entry)
 
     def closeness(other: Entry) -> float:
         # Titles are short, so it takes more for two of them to count as alike.
-        of_titles = likeness(title, frozenset(analyse(undated(other.title)).split())) - 0.15
+        of_titles = likeness(title, _title_terms(other)) - 0.15
         return max(likeness(terms, term_set(other)), of_titles)
 
-    nearby = nearby_entries(corpus, entry, types)
+    nearby = nearby_entries(corpus, entry)
     alike = [other for other in nearby if other.id != entry.id and not other.is_event and closeness(other) >= SIMILAR]
-    return sorted(alike, key=closeness, reverse=True)[:limit]
+    return sorted(alike, key=closeness, reverse=True)[:_MOST_SHOWN]
 
 
-def nearby_entries(corpus: Corpus, entry: Entry, types: tuple[str, ...] = ()) -> list[Entry]:
-    return [found.entry for found in Query(undated(entry.text), [corpus]).search(corpus, 20, types)]
+def nearby_entries(corpus: Corpus, entry: Entry) -> list[Entry]:
+    return [found.entry for found in Query(undated(entry.text), [corpus]).search(corpus, 20)]
 
 
-def most_alike(corpus: Corpus, entry: Entry, *, leaving_out: Collection[Entry] = (), limit: int = 3) -> list[Entry]:
+def most_alike(corpus: Corpus, entry: Entry, *, leaving_out: Collection[Entry] = ()) -> list[Entry]:
     """The live entries that whoever writes this one should see. Rare words count for more than common ones."""
 
     @cache
@@ -62,20 +63,21 @@ def most_alike(corpus: Corpus, entry: Entry, *, leaving_out: Collection[Entry] =
             return 0
         return sum(map(weight, shared)) / math.sqrt(sum(map(weight, first)) * sum(map(weight, second)))
 
-    def title_terms(of: Entry) -> frozenset[str]:
-        return frozenset(analyse(undated(of.title)).split())
-
-    own = term_set(entry), title_terms(entry)
+    own = term_set(entry), _title_terms(entry)
     left_out = {entry.id, *(other.id for other in leaving_out)}
     nearby = [e for e in nearby_entries(corpus, entry) if not (e.id in left_out or e.is_event or e.type in _NO_ADVICE)]
     replaced = successors(corpus, nearby)
     closeness = {
-        other: max(cosine(ours, theirs) for theirs in (term_set(other), title_terms(other)) for ours in own)
+        other: max(cosine(ours, theirs) for theirs in (term_set(other), _title_terms(other)) for ours in own)
         for other in nearby
         if other.id not in replaced
     }
     alike = [other for other in closeness if closeness[other] >= _WORTH_A_LOOK]
-    return sorted(alike, key=closeness.__getitem__, reverse=True)[:limit]
+    return sorted(alike, key=closeness.__getitem__, reverse=True)[:_MOST_SHOWN]
+
+
+def _title_terms(entry: Entry) -> frozenset[str]:
+    return frozenset(analyse(undated(entry.title)).split())
 
 
 def _own_text(entry: Entry) -> str:

@@ -16,7 +16,7 @@ from recall.brain.store import brain_destination, promote
 from recall.entries.remember import EntrySummary, new_id, project_destination, summarise
 from recall.entries.similarity import wording
 from recall.entries.supersession import UPKEEP, successors
-from recall.entries.upkeep_notes import append_notes, superseding_note
+from recall.entries.upkeep_notes import append_notes, is_undoing, superseding_note, undoing_note
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
 from recall.project.times import timestamp
@@ -114,15 +114,14 @@ def apply(view: View, proposals: Sequence[Proposal]) -> list[Applied]:
 
 def undo(view: View, reference: str) -> Applied:
     """Take back what `apply` or `promote` appended, by appending."""
-    destination = (
-        project_destination(view) if view.corpus.with_id_prefix(reference) else brain_destination(view.project)
-    )
+    is_here = view.corpus.with_id_prefix(reference.strip().lower())
+    destination = project_destination(view) if is_here else brain_destination(view.project)
     entry = destination.view.entry(reference)
-    is_step = entry.type == UPKEEP and " — Undid " not in entry.title
+    is_step = entry.type == UPKEEP and not is_undoing(entry)
     if not (is_step or destination.is_private) or successors(destination.view.corpus, [entry]):
         raise MemError(f"{entry.id} is not a step that can be undone.", "See them with: mem list --type upkeep")
     written = new_id()
-    append_notes(destination, [superseding_note(written, f"Undid {entry.id}", [entry])])
+    append_notes(destination, [undoing_note(written, entry)])
     return Applied(written, Action.UNDO, [summarise(entry)])
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
-from indexer.base.storage import is_settled, load_cached, save_cached
+from indexer.base.storage import is_settled, load_cached, modified_ns, save_cached
 from indexer.base.text import clip, one_line
 from indexer.secrets import mask
 from indexer.sources import SourceFile
@@ -55,12 +55,13 @@ def _all_handoffs(view: View) -> list[Handoff]:
     cache = view.project.cache / "handoffs"
     known = load_cached(cache, _CACHE_VERSION) or {}
     read = {}
-    for file in sorted(files, key=lambda file: (file.signature[1], file.label)):
+    for file in sorted(files, key=lambda file: (modified_ns(file.signature), file.label)):
         key = file.label, file.signature
         with suppress(OSError, MemError):  # The view has warned of it.
             read[key] = known.get(key) or tuple(_parse(file))
     if read.keys() != known.keys():
-        save_cached(cache, _CACHE_VERSION, {key: row for key, row in read.items() if is_settled(key[1])})
+        settled = {(label, signed): row for (label, signed), row in read.items() if is_settled(signed)}
+        save_cached(cache, _CACHE_VERSION, settled)
     return [Handoff(*row) for row in read.values()]
 
 

@@ -8,6 +8,7 @@ from recall.project.times import today
 from recall.theme import themed_environment
 from recall.upkeep.health import Health, Judged
 from scanner.cards import Card
+from scanner.portfolio import standing as card_standing
 
 
 def render_report(name: str, health: Health, judged: Judged, cards: Sequence[Card]) -> str:
@@ -27,10 +28,7 @@ def render_report(name: str, health: Health, judged: Judged, cards: Sequence[Car
             stacks=_grouped(
                 (stack, (card.name,)) for card in cards for stack in _stack(card) or [card.stack or "Unknown"]
             ),
-            projects=_grouped(
-                ("gone" if card.gone else card.status, (card.name, ", ".join(_stack(card)), card.path))
-                for card in cards
-            ),
+            projects=_grouped((card_standing(card), (card.name, ", ".join(_stack(card)), card.path)) for card in cards),
         )
     )
 

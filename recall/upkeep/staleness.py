@@ -1,9 +1,8 @@
 """How many entries wait for a recheck, whether or not today's change touches them."""
 
-import os
 from collections.abc import Sequence
 
-from indexer.base.storage import Signature, is_settled, load_cached, save_cached, signature
+from indexer.base.storage import is_settled, load_cached, save_cached, signature_at
 from recall.entries.view import View
 from recall.evidence import has_receipts
 from recall.evidence.advice import is_cautioned
@@ -18,7 +17,7 @@ def count_stale(view: View, ledger: Ledger, commit: str, changed: Sequence[str])
     """The answer is kept for as long as the commit, the changed files, the memory and its records stay as they are."""
     if not has_receipts(view.project):
         return 0
-    signatures = [_signature_of(f"{view.project.root}/{path}") for path in (EVIDENCE, OUTCOMES, *changed)]
+    signatures = [signature_at(f"{view.project.root}/{path}") for path in (EVIDENCE, OUTCOMES, *changed)]
     signatures += [file.signature for file in view.files]
     state, cache = (_CACHE_VERSION, commit, list(changed), signatures), view.project.cache / "stale"
     count: int | None = load_cached(cache, state) if commit else None
@@ -30,10 +29,3 @@ def count_stale(view: View, ledger: Ledger, commit: str, changed: Sequence[str])
         if commit and all(is_settled(signed) for signed in signatures if signed):
             save_cached(cache, state, count)
     return count
-
-
-def _signature_of(path: str) -> Signature | None:
-    try:
-        return signature(os.stat(path))
-    except OSError:
-        return None

@@ -12,6 +12,7 @@ from indexer.sources import SourceFile, is_inside
 from recall.entries.remember import Destination, EntrySummary, summarise
 from recall.entries.retirement import retiring_notes
 from recall.entries.supersession import UPKEEP, link_to, successors
+from recall.entries.upkeep_notes import refuse_note
 from recall.entries.view import View, undated
 from recall.evidence.ledger import Ledger
 from recall.evidence.verdicts import Receipt
@@ -40,8 +41,7 @@ class Plan(NamedTuple):
 
 def plan_entry(destination: Destination, entry: Entry) -> Plan:
     view = destination.view
-    if entry.type == UPKEEP:
-        raise MemError(f"{entry.id} is a note of upkeep, and no entry.", "To take its step back, use --undo.")
+    refuse_note(entry)
     ledger = Ledger(view)
     receipts = [r for r in ledger.receipts_of(entry) if (proved := ledger.entry_of(r)) and proved.id == entry.id]
     notes = [note for note in _linking_to(view, entry) if note.type == UPKEEP and note.retires]

@@ -1,11 +1,11 @@
 """Keeping a dear result for as long as the files that it rests on are unchanged."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Generic, TypeVar
 
-from indexer.base.storage import Signature, is_settled, signature, signatures_in
+from indexer.base.storage import is_settled, signature_at, signatures_in
 from recall.code.removed import repository_stamp
 from recall.entries.view import View
 from recall.evidence.kinds import Section
@@ -40,17 +40,10 @@ def project_stamp(view: View, ledger: Ledger) -> Stamp:
         return None
     # A receipt can name a file that git ignores.
     paths = {SETTINGS, *ledger.local.checkout.all_files, *ledger.local.index.section(Section.PLACE)}
-    signatures = _signatures([str(project.state_file), *(f"{project.root}/{path}" for path in paths)])
+    files = [str(project.state_file), *(f"{project.root}/{path}" for path in paths)]
+    signatures = {file: signed for file in files if (signed := signature_at(file))}
     with suppress(OSError):
         signatures |= signatures_in(project.root / EVIDENCE)
     if not all(map(is_settled, signatures.values())):
         return None
     return entries, signatures, repository_stamp(project.root)
-
-
-def _signatures(paths: Iterable[str]) -> dict[str, Signature]:
-    found = {}
-    for path in paths:
-        with suppress(OSError, ValueError):
-            found[path] = signature(os.stat(path))
-    return found
