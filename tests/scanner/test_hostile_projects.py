@@ -75,10 +75,9 @@ def test_pipes_env_files_and_files_outside_are_never_opened(disk, home, monkeypa
     opened, os_open = set(), os.open
     monkeypatch.setattr(os, "open", lambda path, *rest: opened.add(str(path)) or os_open(path, *rest))
     assert disk.only()["frameworks"] == ["Django"]
-    assert {os.path.basename(path) for path in opened if "/shop/" in path or "Gemfile" in path} == {
-        "shared.txt",
-        "config",
-    }
+    files = {os.path.basename(path) for path in opened if not os.path.isdir(path) and str(disk.root) in path}
+    assert files == {"shared.txt", "config"}
+    assert str(home / "Gemfile") not in opened
     assert [warning.rpartition(": ")[2] for warning in disk.warnings()] == [
         "It is a link out of the project.",
         "It is not a regular file.",
