@@ -4,10 +4,18 @@ Each line keeps its number, so a hit points at the right place in the file.
 """
 
 import re
+from itertools import pairwise
+
+from indexer.markdown import split_frontmatter
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
-_FIELD = re.compile(r":([\w][\w -]{0,40}):\s+(?=\S)")
+_FIELD = re.compile(r":(\w[\w -]{0,40}):\s+(?=\S)")
+_RST_BARE_FIELD = re.compile(r":\w[\w -]{0,40}:")
 _RST_LABEL = re.compile(r"\.\. _[^:]+:")
+# All that opens with two dots, and is no target, footnote, substitution or directive.
+_RST_COMMENT = re.compile(r"\.\.(?: ++(?![_\[|]|\S+ ?::(?: |$))|$)")
+_RST_CODE = re.compile(r"\.\. +(?:code|code-block|sourcecode|parsed-literal)::|(?!\.\. )\S.*::$|::$")
+_ADOC_FIELD = re.compile(r"(\w[\w -]{0,40})::\s+(?=\S)|(?:[*-] )?\*(\w[\w -]{0,40})(?::\*|\*:)\s+(?=\S)")
 _ADOC_HEADING = re.compile(r"(={1,6}|#{1,6})\s+(?=\S)")
 _ADOC_VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|```")
 _ADOC_SETTING = re.compile(r"//.*|\[\[[^\]]*\]\]|\[#[^\]]*\]|:!?[\w-]+!?:")
@@ -15,7 +23,8 @@ _FENCE = "~~~~"
 
 
 def rst_as_markdown(text: str) -> str:
-    lines = [line.rstrip() for line in text.split("\n")]
+    front, lines = _front_and_lines(text)
+    fences = _respell_indented(lines)
     styles: list[tuple[str, bool]] = []  # A heading's level is the order in which its style first appears.
     for at, line in enumerate(lines):
         if at and _underlines(line, lines[at - 1]):
@@ -33,11 +42,13 @@ def rst_as_markdown(text: str) -> str:
             lines[at] = ""
         else:
             lines[at] = _as_text(line)
-    return "\n".join(lines)
+    for at in fences:  # Only now, since a fence looks like an underline.
+        lines[at] = _FENCE
+    return "\n".join(front + lines)
 
 
 def adoc_as_markdown(text: str) -> str:
-    lines = [line.rstrip() for line in text.split("\n")]
+    front, lines = _front_and_lines(text)
     closing = ""  # Of the listing or comment that the line is in.
     is_title = True
     for at, line in enumerate(lines):
@@ -58,9 +69,42 @@ def adoc_as_markdown(text: str) -> str:
         elif _ADOC_VERBATIM.fullmatch(line) or line.startswith("```"):
             closing = "```" if line[0] == "`" else line
             lines[at] = "" if line[0] == "/" else _FENCE
+        elif field := _ADOC_FIELD.match(line):
+            lines[at] = f"{field[1] or field[2]}: {line[field.end() :]}"
         else:
             lines[at] = "" if _ADOC_SETTING.fullmatch(line) else _as_text(line.replace(":revdate:", ":date:", 1))
-    return "\n".join(lines)
+    return "\n".join(front + lines)
+
+
+def _front_and_lines(text: str) -> tuple[list[str], list[str]]:
+    """Site generators put frontmatter above these formats too. Its closing rule is no underline."""
+    lines = [line.rstrip() for line in text.split("\n")]
+    size = split_frontmatter(text)[1] if lines[0] == "---" else 0
+    return lines[:size], lines[size:]
+
+
+def _respell_indented(lines: list[str]) -> list[int]:
+    """Empties comments, and lifts a field's value to its name. Returns the blank lines that enclose code.
+
+    Otherwise the word `rejected` in a template's comment, or in an example, would pass for the status.
+    """
+    fences: list[int] = []
+    starts = [at for at, line in enumerate(lines) if line and not line[0].isspace()]
+    for start, stop in pairwise([*starts, len(lines)]):
+        line, indented = lines[start], [at for at in range(start + 1, stop) if lines[at]]
+        if _RST_COMMENT.match(line):
+            end = start + 1 if line == ".." and start + 1 not in indented else stop  # An empty one ends at once.
+            lines[start:end] = [""] * (end - start)
+        elif indented[:1] == [start + 1] and _RST_BARE_FIELD.fullmatch(line):
+            lines[start : start + 2] = f"{line} {lines[start + 1].strip()}", ""
+        elif indented and _RST_CODE.match(line):
+            opening = next((at for at in range(start + 1, indented[-1]) if not lines[at]), None)
+            closing = indented[-1] + 1
+            if opening and closing == len(lines):
+                fences.append(opening)
+            elif opening and closing < stop:
+                fences += [opening, closing]
+    return fences
 
 
 def _underlines(line: str, above: str) -> bool:

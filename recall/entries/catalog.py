@@ -90,11 +90,11 @@ def memory_files(project: Project, warnings: list[str]) -> list[SourceFile]:
 
 
 def read_markdown(label: str, text: str, warnings: list[str], shape: str | None = None) -> list[Entry]:
-    from recall.entries.layout import type_of_own_file
+    from recall.entries.layout import type_of_own_file, with_own_heading
 
     folder, _, name = label.lower().rpartition("/")
     if own_type := type_of_own_file(label, text):
-        return markdown_entries(label, text, own_type, h3_entries=True)
+        return markdown_entries(label, with_own_heading(text), own_type, h3_entries=True)
     if name.endswith((*RESTRUCTURED_TEXT, *ASCIIDOC)):
         from indexer.markup import adoc_as_markdown, rst_as_markdown
 

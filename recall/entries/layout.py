@@ -74,8 +74,16 @@ def own_file(log: str, entry: Entry) -> str:
 def type_of_own_file(label: str, text: str) -> str | None:
     """The type of the entry, if this is a file that the layout `files` wrote."""
     folder = label.rpartition("/")[0].rpartition("/")[2]
-    is_ours = folder in _TYPE_BY_FOLDER and text.lstrip().startswith("### ") and "\n<!-- mem:id " in text
-    return _TYPE_BY_FOLDER[folder] if is_ours else None
+    if folder not in _TYPE_BY_FOLDER or "\n<!-- mem:id " not in text:
+        return None
+    # Its name still tells once a person has put frontmatter above it, or changed its heading's level.
+    is_named_by_id = f"\n<!-- mem:id {label.removesuffix('.md').rpartition('-')[2]} " in text
+    return _TYPE_BY_FOLDER[folder] if is_named_by_id or text.lstrip().startswith("### ") else None
+
+
+def with_own_heading(text: str) -> str:
+    """Such a file's text with its heading at level 3 again. Linters ask for level 1 at the top of a file."""
+    return text if "\n### " in f"\n{text.lstrip()}" else re.sub(r"(?m)^##? ", "### ", text, count=1)
 
 
 def files_of(corpus: Corpus, log: str) -> list[str]:
