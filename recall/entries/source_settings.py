@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, MutableMapping
 from enum import StrEnum
+from posixpath import normpath
 from typing import Any
 
 from indexer.base.errors import MemError
@@ -15,10 +16,22 @@ class Shape(StrEnum):
     LOG = "log"
 
 
+def options_key(settings: MutableMapping[str, Any], path: str) -> str:
+    """The name that a source's options stand under. By hand, `docs` and `./docs/` are soon mixed."""
+    tables = settings.get(OPTIONS)
+    if not isinstance(tables, dict) or path in tables:
+        return path
+    return next((key for key in tables if _plain(key) == _plain(path)), path)
+
+
+def _plain(path: str) -> str:
+    return normpath(path.replace("\\", "/"))
+
+
 def options_of(settings: MutableMapping[str, Any], path: str) -> tuple[tuple[str, ...], Shape]:
     """The globs that a source excludes, and the shape of its files."""
     tables = settings.get(OPTIONS, {})
-    options = tables.get(path, {}) if isinstance(tables, dict) else None
+    options = tables.get(options_key(settings, path), {}) if isinstance(tables, dict) else None
     if isinstance(options, dict) and options.keys() <= {"exclude", "shape"}:
         exclude, shape = options.get("exclude", []), options.get("shape", Shape.AUTO)
         exclude = [exclude] if isinstance(exclude, str) else exclude

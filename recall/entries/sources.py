@@ -11,7 +11,7 @@ from indexer.base.errors import MemError
 from indexer.base.lock import locked
 from indexer.base.words import quote_word
 from indexer.selection import is_document
-from recall.entries.source_settings import OPTIONS, Shape, options_of
+from recall.entries.source_settings import OPTIONS, Shape, options_key, options_of
 from recall.project.root import MEMORY, Project
 from recall.project.settings import SETTINGS, VERSION, edit_toml, listed_sources, read_settings
 from recall.project.state import editing_state, read_state
@@ -95,7 +95,7 @@ def _list(settings: Settings, path: str, exclude: Sequence[str], shape: str | No
     if not options:
         _drop_options(settings, spelled)
     elif OPTIONS in settings:
-        settings[OPTIONS][spelled] = options
+        settings[OPTIONS][options_key(settings, spelled)] = options
     else:
         settings[OPTIONS] = {spelled: options}
 
@@ -107,8 +107,9 @@ def _unlist(settings: Settings, path: str) -> None:
 
 
 def _drop_options(settings: Settings, path: str) -> None:
-    if isinstance(tables := settings.get(OPTIONS), dict) and path in tables:
-        del tables[path]
+    key = options_key(settings, path)
+    if isinstance(tables := settings.get(OPTIONS), dict) and key in tables:
+        del tables[key]
         if not tables:
             del settings[OPTIONS]
 

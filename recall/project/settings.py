@@ -1,6 +1,7 @@
 """`config.toml`. It arrives with a clone, so nothing in it is taken on trust."""
 
 import os
+import re
 from collections.abc import Callable, MutableMapping
 from pathlib import Path
 from typing import Any
@@ -40,8 +41,14 @@ def edit_toml(path: Path, change: Callable[[MutableMapping[str, Any]], None]) ->
         document = tomlkit.parse(existing.text)
     except tomlkit.exceptions.TOMLKitError as error:  # It refuses a few forms that tomli takes.
         raise MemError(f"{path} cannot be edited: {error}.", "Make the change by hand.") from error
+    known = set(document)
     change(document)
-    write_atomic(path, tomlkit.dumps(document).replace("\n", existing.newline).encode())
+    # tomlkit would put a new key last, perhaps below a table that is commented out, which someone may take in again.
+    new_keys = [key for key, value in document.items() if key not in known and not isinstance(value, dict)]
+    added = tomlkit.dumps({key: document.pop(key) for key in new_keys})
+    text = tomlkit.dumps(document)
+    top = version.end() if (version := re.match(r"version *=.*\n", text)) else 0
+    write_atomic(path, (text[:top] + added + text[top:]).replace("\n", existing.newline).encode())
 
 
 def read_settings(project: Project) -> dict[str, Any]:

@@ -25,5 +25,7 @@ def fits(value: Any, shape: Any) -> bool:
 
 
 def check_version(found: object, supported: int, name: str) -> None:
-    if type(found) is not int or not 1 <= found <= supported:
+    if type(found) is not int or found < 1:
+        raise MemError(f"{name} has format version {found!r}, which no mem writes.", "Correct it, or restore the file.")
+    if found > supported:
         raise MemError(f"{name} has format version {found!r}, and this mem reads up to {supported}.", "Upgrade mem.")

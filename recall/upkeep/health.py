@@ -29,6 +29,7 @@ from recall.proving.checks import named_checks
 from recall.search.removed_symbols import RemovedSymbols
 from recall.stores.rooms.facts import DISPUTE
 from recall.upkeep.consolidate import days_ago
+from recall.upkeep.idle_settings import idle_settings
 from recall.upkeep.index_state import describe_indexes
 from recall.upkeep.neighbours import alike_groups
 
@@ -85,7 +86,7 @@ def check_health(view: View) -> tuple[Health, Judged]:
         *_copies(entries),
         *_credentials(view),
         *_unsearched_text(view, entries),
-        *(Finding(FindingKind.UNREAD, fault.cause, fault.remedy) for fault in unread_findings(view.project)),
+        *_unread(view),
         *_receipts(receipts),
         *_removed_paths(view, judged),
         *_removed_symbols(view, judged),
@@ -160,6 +161,11 @@ def _unsearched_text(view: View, entries: list[Entry]) -> Iterator[Finding]:
                 if re.search(r"\w", re.sub(r"(?s)\A\s*# [^\n]*|<!--.*?(?:-->|\Z)", "", file.text())):
                     message = f"{file.label} gives no entry: its text was taken for a template or an introduction."
                     yield Finding(FindingKind.NO_ENTRIES, message, "Put what should be found under a ### heading.")
+
+
+def _unread(view: View) -> Iterator[Finding]:
+    for fault in (*unread_findings(view.project), *idle_settings(view.project)):
+        yield Finding(FindingKind.UNREAD, fault.cause, fault.remedy)
 
 
 def _receipts(receipts: list[tuple[Json, Verdict]]) -> Iterator[Finding]:

@@ -1,4 +1,5 @@
 import re
+import tomllib
 
 import pytest
 
@@ -70,6 +71,21 @@ def test_init_suggests_the_layout_for_github(project, remote, suggested):
     assert Memory(project.root).init().suggested_layout == suggested
     Memory(project.root).init(layout="files")
     assert Memory(project.root).init().suggested_layout is None
+
+
+@pytest.mark.parametrize("opening", ["---\ntags: [a]\n---\n### ", "<!-- markdownlint-disable -->\n### ", "# "])
+def test_files_that_a_person_has_dressed_up_mean_the_same(project, memory, opening):
+    entry = project.remember("Use cookies")
+    memory.retire(entry)
+    memory.retire(entry, undo=True)
+    for file in project.root.glob(".agents/memory/*/*.md"):
+        file.write_bytes(file.read_bytes().replace(b"### ", opening.encode(), 1))
+    assert project.standing("cookies") == {entry: "unverified"}
+
+
+def test_the_setting_stays_outside_the_example_table_when_that_is_taken_in(project, memory):
+    settings = project.read(".agents/memory/config.toml").replace("# [checks]\n# ", "[checks]\n")
+    assert (tomllib.loads(settings)["layout"], list(tomllib.loads(settings)["checks"])) == ("files", ["unit"])
 
 
 def test_an_unknown_layout_is_refused(project):

@@ -37,13 +37,66 @@ def test_restructured_text_and_asciidoc_are_one_entry_under_their_title(project,
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("a.rst", "Carts\n=====\n\n:Status: Rejected\n\nIn cookies.\n"), ("a.adoc", "= Carts\n\n== Status\n\nRejected\n")],
+    [
+        ("a.rst", "Carts\n=====\n\n:Status: Rejected\n\nIn cookies.\n"),
+        ("a.rst", "Carts\n=====\n\n:Status:\n   Rejected\n\nIn cookies.\n"),
+        ("a.rst", "---\ntitle: Carts\nstatus: Rejected\n---\n\nIn cookies.\n"),
+        ("a.rst", "Carts\n=====\n\nAs in::\n\n   code\n\nStatus\n------\n\nRejected\n"),
+        ("a.adoc", "= Carts\n\n== Status\n\nRejected\n"),
+        ("a.adoc", "= Carts\n\nStatus:: Rejected\n"),
+        ("a.adoc", "= Carts\n\n*Status:* Rejected\n"),
+        ("a.adoc", "= Carts\n\n* *Status*: Rejected\n"),
+    ],
 )
 def test_their_status_is_read(project, name, text):
     project.write(name, text)
     memory = Memory(project.root)
     memory.sources.add(name)
     assert memory.show("Carts").status == "Rejected"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Status\n------\n\n.. Rejected, Accepted or Superseded\n\nAccepted\n\nIn cookies.\n",
+        "Status\n------\n\n..\n   Superseded by ADR 3\n\nAccepted\n\nIn cookies.\n",
+        "An order says::\n\n    Status: Rejected\n    in: cookies",
+        ".. code-block:: yaml\n   :linenos:\n\n   status: deprecated\n\nIn cookies.\n",
+        ".. note::\n\n   In cookies.\n",
+    ],
+)
+def test_a_comment_or_an_example_in_restructured_text_is_no_status(project, text):
+    project.write("a.rst", f"Carts\n=====\n\n{text}")
+    Memory(project.root).sources.add("a.rst")
+    assert list(project.standing("cookies").values()) == ["unverified"]
+
+
+@pytest.mark.parametrize("spelling", ["docs/", "./docs", ".\\docs"])
+def test_options_are_found_under_another_spelling_of_their_source(project, spelling):
+    for name in ("a.md", "b.md", "c.md"):
+        project.write(f"docs/{name}", NOTE)
+    project.write(SETTINGS, f"sources = ['docs']\n[source_options.'{spelling}']\nexclude = ['b.md']\n")
+    assert (files(project), unread(project)) == (["docs/a.md", "docs/c.md"], [])
+    Memory(project.root).sources.add("docs", exclude="c.md")
+    assert files(project) == ["docs/a.md"]
+    Memory(project.root).sources.remove("docs")
+    assert "source_options" not in project.read(SETTINGS)
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("source = ['docs']", "source"),
+        ("shared_by_repositories = 'true'", "shared_by_repositories"),
+        ("hooks = false", "hooks"),
+        ("[hooks]\nstop = 'false'\ntool = false", "hooks.stop"),
+        ("[hooks]\nshared_by_repositories = true", "hooks.shared_by_repositories"),
+        ("[source_options.docs]\nshape = 'log'", "source_options.docs"),
+    ],
+)
+def test_health_names_a_setting_that_has_no_effect(project, text, key):
+    project.write(SETTINGS, text)
+    assert unread(project) == [f"`{key}` in {SETTINGS} has no effect."]
 
 
 def test_a_link_to_another_kind_of_file_is_not_read(project):
