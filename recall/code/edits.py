@@ -1,6 +1,7 @@
 """A change: the commit that it starts from, and each file before and after it."""
 
 import os
+import posixpath
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -30,6 +31,11 @@ class Edit(NamedTuple):
     before: File | None
     after: File | None
 
+    @property
+    def texts(self) -> tuple[bytes | None, bytes | None]:
+        """Before and after."""
+        return self.before.data if self.before else None, self.after.data if self.after else None
+
 
 def find_change(project: Project, since: str | None = None, commit: str | None = None) -> Change | None:
     """The uncommitted change, all since `since`, or that of `commit`. None if nothing was ever committed."""
@@ -58,7 +64,7 @@ def edits_of(project: Project, change: Change | None, counts: Callable[[str], bo
         after = end.read(set(paths))
     else:
         paths = _without_installed(project.root, list(_touched(project.root, change, base, "", counts)))
-        after = {path: file for path in paths if (file := _read(project.root / path))}
+        after = _on_disk(project.root, paths)
     before = base.read(set(paths)) if base else {}
     edits = (Edit(path, before.get(path), after.get(path)) for path in sorted(set(paths)))
     return [edit for edit in edits if _content(edit.before) != _content(edit.after)]
@@ -119,15 +125,20 @@ def _without_installed(root: Path, paths: list[str]) -> list[str]:
     """A virtual environment is nobody's change, even where git does not ignore it."""
 
     @cache
-    def is_installed(folder: Path) -> bool:
-        return folder != root and (is_installed(folder.parent) or is_environment(folder))
+    def is_installed(folder: str) -> bool:
+        return bool(folder) and (is_installed(posixpath.dirname(folder)) or is_environment(root / folder))
 
-    return [path for path in paths if not is_installed((root / path).parent)]
+    return [path for path in paths if not is_installed(posixpath.dirname(path))]
+
+
+def _on_disk(root: Path, paths: list[str]) -> dict[str, File]:
+    """Without those whose folder has become a link."""
+    folders = set(map(posixpath.dirname, paths))
+    real = {folder for folder in folders if os.path.realpath(root / folder) == str(root / folder)}
+    return {path: file for path in paths if posixpath.dirname(path) in real and (file := _read(root / path))}
 
 
 def _read(path: Path) -> File | None:
-    if os.path.realpath(path.parent) != str(path.parent):  # Its folder has become a link.
-        return None
     if path.is_symlink():
         return File(os.fsencode(os.readlink(path)), is_link=True)
     if not path.is_file():

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable
+from functools import cache, partial
 
 from indexer.base.digests import sha256_of
 from indexer.base.errors import MemError
@@ -30,6 +31,7 @@ class FileHashes:
         self._project = project
         self._root = str(project.root)
         self._seen: dict[str, str | None] = {}
+        self._is_own_folder = cache(partial(is_within, root=self._root))
 
     def of(self, path: str) -> str | None:
         """None if there is no such file in the project."""
@@ -49,7 +51,7 @@ class FileHashes:
 
     def _fill_from_cache(self, paths: list[str]) -> None:
         cache_path = self._project.cache / "hashes"
-        cache = load_cached(cache_path, _CACHE_VERSION) or {}
+        cached = load_cached(cache_path, _CACHE_VERSION) or {}
         additions = {}
         for path in paths:
             try:
@@ -57,15 +59,16 @@ class FileHashes:
             except OSError:
                 continue
             signed = signature(status)
-            if path in cache and cache[path][0] == signed:
-                self._seen[path] = cache[path][1]
+            was, found = cached.get(path, (None, None))
+            if was == signed:
+                self._seen[path] = found
             elif stat.S_ISREG(status.st_mode) and is_settled(signed) and self.of(path):
                 additions[path] = signed, self.of(path)
         if additions:
-            save_cached(cache_path, _CACHE_VERSION, cache | additions)
+            save_cached(cache_path, _CACHE_VERSION, cached | additions)
 
     def _compute(self, full: str) -> str | None:
-        if not is_within(os.path.dirname(full), self._root):
+        if not self._is_own_folder(os.path.dirname(full)):
             return None
         if os.path.islink(full) and not (is_within(full, self._root) and os.path.isfile(full)):
             return content_digest(os.fsencode(os.readlink(full)))

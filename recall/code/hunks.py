@@ -1,6 +1,5 @@
 """The lines that an edit changed."""
 
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from recall.code.edits import Edit
@@ -27,6 +26,8 @@ class Hunk(NamedTuple):
 
 
 def hunks_of(edit: Edit) -> list[Hunk]:
+    from difflib import SequenceMatcher
+
     old, new = _lines(edit.before), _lines(edit.after)
     start = _common_length(old, new)
     end = _common_length(old[start:][::-1], new[start:][::-1])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from indexer.base.storage import load_cached, save_cached
-from recall.code.removed import repository_stamp
+from recall.code.removed import head_commit, repository_stamp
 from recall.code.symbols.languages import SUFFIXES
 from recall.project.git import git, is_shallow
 from recall.project.root import Project
@@ -35,7 +35,7 @@ def committed_losses(project: Project, timeout: float) -> dict[str, list[Loss]]:
     cached_stamp, read_up_to, losses = cached
     if cached_stamp == stamp:
         return losses
-    head = (git(root, "rev-parse", "--verify", "-q", "HEAD") or "").strip()
+    head = head_commit(root)
     if head != read_up_to:
         if read_up_to and git(root, "merge-base", "--is-ancestor", read_up_to, head) is None:
             read_up_to = ""

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from indexer.mentions import last_word
@@ -11,7 +11,7 @@ from recall.code.losses import Loss, committed_losses
 from recall.code.removed import RemovedPaths, folder_move
 from recall.code.symbols.cache import MAX_NAMED_BYTES
 from recall.code.symbols.languages import language_of
-from recall.code.targets import join_target
+from recall.code.targets import folders_above, join_target
 from recall.code.uncommitted import changed_files, committed_texts
 from recall.project.git import git_bytes
 
@@ -25,6 +25,12 @@ class Past:
         self._checkout, self._project, self._timeout = checkout, checkout.project, timeout
         self._former: dict[str, list[str]] = {}
         self._present: dict[str, bool] = {}
+
+    def take_uncommitted(self, committed: Mapping[str, bytes | None]) -> None:
+        """From a caller that has asked git already: the last commit's text of each changed file. A new one has none."""
+        self._changed = set(committed)
+        texts = {path: text for path, text in committed.items() if text is not None}
+        self._before = {path: text for path, text in texts.items() if language_of(path) or not self.exists(path)}
 
     def exists(self, path: str) -> bool:
         if path not in self._present:
@@ -89,7 +95,7 @@ class Past:
 
     @cached_property
     def _former_folders(self) -> set[str]:
-        return {"/".join(old.split("/")[:depth]) for old in self.moves for depth in range(1, old.count("/") + 1)}
+        return folders_above(self.moves)
 
     @cached_property
     def _losses(self) -> dict[str, list[Loss]]:

@@ -10,7 +10,7 @@ from indexer.base.errors import MemError
 from indexer.mentions import Mentions, last_word
 from recall.code.checkout import Checkout
 from recall.code.past import Past
-from recall.code.removed import by_name
+from recall.code.removed import by_name, ending_in
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN, clean_target, is_test_file, join_target, split_target
 from recall.project.files import is_code
@@ -110,7 +110,7 @@ class Places:
     def _named_path(self, target: str) -> str | None:
         path, symbol = split_target(target)
         if not self.past.exists(path):
-            found = _ending_in(path, self._present) or _ending_in(path, self._former)
+            found = ending_in(path, self._present) or ending_in(path, self._former)
             if len({self.past.follow(place) for place in found}) != 1:
                 return None
             path = found[0]
@@ -133,10 +133,6 @@ class Places:
     @cached_property
     def _former(self) -> dict[str, list[str]]:
         return by_name(self.past.moves)
-
-
-def _ending_in(named: str, paths_by_name: dict[str, list[str]]) -> list[str]:
-    return [path for path in paths_by_name.get(posixpath.basename(named), ()) if f"/{path}".endswith(f"/{named}")]
 
 
 def _answers_to(place: str, symbol: str) -> bool:

@@ -10,12 +10,17 @@ from typing import NamedTuple
 from indexer.base.errors import MemError
 from indexer.base.storage import load_cached, save_cached, signature
 from indexer.mentions import named_targets
+from recall.code.targets import split_target
 from recall.project.git import DEEPEN, git, git_fault, git_paths, is_shallow
 from recall.project.repositories import git_folder, submodules_below
 from recall.project.root import Project
 
 _CACHE_VERSION = 2
 _MAX_COMMITS = 20_000
+_REMOVALS = ("--name-status", "-z", "-M", "--diff-filter=DR", "--relative", "--no-ext-diff", "--no-textconv")
+
+_Moves = dict[str, str]  # Where each removed file went, or "".
+_History = tuple[dict[str, list[str]], _Moves]  # With every path ever tracked, by its last part.
 
 
 class RemovedPath(NamedTuple):
@@ -24,10 +29,6 @@ class RemovedPath(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.path}, which " + (f"moved to {self.moved_to}" if self.moved_to else "was removed")
-
-
-def named_paths(text: str) -> list[str]:
-    return list(dict.fromkeys(target.partition("::")[0] for target in named_targets(text)))
 
 
 class RemovedPaths:
@@ -53,17 +54,19 @@ class RemovedPaths:
     @property
     def moves(self) -> dict[str, str]:
         """Where each file went that a commit or the staged change removed, or ""."""
-        return self._history[1]
+        _, moves = self._history
+        return moves
 
     def in_text(self, text: str) -> list[RemovedPath]:
-        return [found for path in named_paths(text) if not self._exists(path) and (found := self._fate(path))]
+        paths = dict.fromkeys(split_target(target)[0] for target in named_targets(text))
+        return [found for path in paths if not self._exists(path) and (found := self._fate(path))]
 
     def _exists(self, path: str) -> bool:
         return os.path.lexists(f"{self._project.root}/{path}")
 
     def _fate(self, named: str) -> RemovedPath | None:
         known, moves = self._history
-        matches = [path for path in known.get(posixpath.basename(named), ()) if f"/{path}".endswith(f"/{named}")]
+        matches = ending_in(named, known)
         if any(map(self._exists, matches)):
             return None
         if not matches:
@@ -92,44 +95,33 @@ class RemovedPaths:
         }
 
     @cached_property
-    def _history(self) -> tuple[dict[str, list[str]], dict[str, str]]:
-        """Every path ever tracked, by its last part; and where each removed one went, or ""."""
-        root = self._project.root
-        stamp = repository_stamp(root)
-        if stamp is None:
+    def _history(self) -> _History:
+        root, cache = self._project.root, self._project.cache / "paths"
+        if (stamp := repository_stamp(root)) is None:
             return {}, {}
-        cache = self._project.cache / "paths"
-        cached_stamp, head, committed, history = load_cached(cache, _CACHE_VERSION) or (None, "", {}, None)
+        cached: tuple[object, str, _Moves, _History] = load_cached(cache, _CACHE_VERSION) or (None, "", {}, ({}, {}))
+        cached_stamp, read_up_to, committed, history = cached
         if cached_stamp == stamp:
-            return history  # type: ignore[return-value]
+            return history
         tracked = git_paths(root, "ls-files", "-z")
         if tracked is None:  # A refusal is no answer, and must not be kept as one.
             return {}, {}
-        new_head = (git(root, "rev-parse", "--verify", "-q", "HEAD") or "").strip()
-        if head and git(root, "merge-base", "--is-ancestor", head, new_head) is None:
-            head, committed = "", {}
-        span = f"{head}..{new_head}" if head else new_head
-        removals = self._removals("log", "--format=", f"-n{_MAX_COMMITS}", span) if new_head else {}
-        if removals is None:
-            return {}, {}
-        committed |= removals
+        if (head := head_commit(root)) != read_up_to or not head:
+            if not read_up_to or git(root, "merge-base", "--is-ancestor", read_up_to, head) is None:
+                read_up_to, committed = "", {}
+            span = f"{read_up_to}..{head}" if read_up_to else head
+            removals = self._removals("log", "--format=", f"-n{_MAX_COMMITS}", span) if head else {}
+            if removals is None:
+                return {}, {}
+            committed |= removals
+            read_up_to = "" if is_shallow(root) else head  # Older commits may yet be fetched.
         moves = committed | (self._removals("diff", "--cached") or {})
         history = by_name([*tracked, *moves]), moves
-        read_up_to = "" if is_shallow(root) else new_head  # Older commits may yet be fetched.
         save_cached(cache, _CACHE_VERSION, (stamp, read_up_to, committed, history))
         return history
 
-    def _removals(self, *command: str) -> dict[str, str] | None:
-        options = (
-            "--name-status",
-            "-z",
-            "-M",
-            "--diff-filter=DR",
-            "--relative",
-            "--no-ext-diff",
-            "--no-textconv",
-        )
-        output = git(self._project.root, *command, *options, timeout=self._timeout)
+    def _removals(self, *command: str) -> _Moves | None:
+        output = git(self._project.root, *command, *_REMOVALS, timeout=self._timeout)
         if output is None:
             return None
         removals: dict[str, str] = {}
@@ -161,6 +153,16 @@ def by_name(files: Iterable[str]) -> dict[str, list[str]]:
             named.setdefault(name, []).append(path)
             path = folder
     return named
+
+
+def ending_in(named: str, paths_by_name: dict[str, list[str]]) -> list[str]:
+    """The paths that end with this one, out of what `by_name` gave."""
+    return [path for path in paths_by_name.get(posixpath.basename(named), ()) if f"/{path}".endswith(f"/{named}")]
+
+
+def head_commit(root: Path) -> str:
+    """Empty if nothing was ever committed, or if git gives no answer."""
+    return (git(root, "rev-parse", "--verify", "-q", "HEAD") or "").strip()
 
 
 def repository_stamp(root: Path) -> list[object] | None:

@@ -43,6 +43,15 @@ def is_inside(inner: str, outer: str) -> bool:
     return inner_path == outer_path and f"{inner_symbol}.".startswith(f"{outer_symbol}.")
 
 
+def is_member(symbol: str, owner: str) -> bool:
+    return symbol.startswith(f"{owner}.")
+
+
+def folders_above(files: Iterable[str]) -> set[str]:
+    """Without the project's root."""
+    return {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 1)}
+
+
 def overlap(first: Iterable[str], second: Iterable[str]) -> bool:
     others = list(second)
     return any(is_inside(one, other) or is_inside(other, one) for one in first for other in others)

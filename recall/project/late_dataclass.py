@@ -1,4 +1,4 @@
-"""Dataclasses for what a recall returns. Importing `dataclasses` and making them would take an eighth of its time."""
+"""Dataclasses for what a recall or a review returns. Real ones, with their import, take an eighth of a recall."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, dataclass_transform
@@ -10,7 +10,8 @@ _MADE_LATE = ("__dataclass_fields__", "__dataclass_params__", "__eq__", "__repr_
 @dataclass_transform(kw_only_default=True)
 def late_dataclass(cls: _Class) -> _Class:
     """As `dataclass(kw_only=True)`, which is applied once the class is asked for more than plain instances."""
-    defaults = {name: getattr(cls, name, None) for name in cls.__annotations__}
+    fields = {name: kind for base in reversed(cls.__mro__[:-1]) for name, kind in base.__annotations__.items()}
+    defaults = {name: getattr(cls, name, None) for name in fields}
     required = {name for name in defaults if not hasattr(cls, name)}
 
     def complete() -> None:
@@ -18,7 +19,7 @@ def late_dataclass(cls: _Class) -> _Class:
 
         # It is made apart and then copied over, so that another thread never meets half a class.
         body = {name: defaults[name] for name in defaults.keys() - required}
-        body |= {"__annotations__": cls.__annotations__, "__module__": cls.__module__}
+        body |= {"__annotations__": fields, "__module__": cls.__module__}
         made: type = dataclass(kw_only=True)(type(cls.__name__, (), body))
         for name in ("__init__", *_MADE_LATE):
             setattr(cls, name, getattr(made, name, None))

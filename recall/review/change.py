@@ -50,6 +50,12 @@ class ChangeUnderReview:
         """A commit would change these files, though they are unchanged on disk."""
         return [path for path in self._staged if is_code(path) and path not in self.edits]
 
+    @property
+    def texts(self) -> dict[str, tuple[bytes | None, bytes | None]]:
+        """Of the code."""
+        edits = (self.edits[path] for path in self.code_paths)
+        return {edit.path: edit.texts for edit in edits}
+
     def outline_code(self) -> None:
         """From the text that was read already, so that nothing has to find and read it again."""
         for path in self.code_paths:
@@ -100,8 +106,7 @@ class ChangeUnderReview:
 
     def _touched_in(self, edit: Edit) -> list[str]:
         if edit.path not in self._touched:
-            before, after = (file.data if file else None for file in (edit.before, edit.after))
-            self._touched[edit.path] = touched_symbols(edit.path, before, after, self._outlines)
+            self._touched[edit.path] = touched_symbols(edit.path, *edit.texts, self._outlines)
         return self._touched[edit.path]
 
     def _is_reviewed(self, path: str) -> bool:

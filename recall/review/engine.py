@@ -14,11 +14,10 @@ from recall.evidence.ledger import Ledger, Standing
 from recall.evidence.local import LOCAL
 from recall.evidence.verdicts import Receipt
 from recall.review.change import ChangeUnderReview, staging_warning
-from recall.review.fixes import fixes_at_stake
 from recall.review.memory_edits import MemoryEdits, memory_edits
 from recall.review.results import Reviewed, ReviewedHit, State
 from recall.review.stakes import Stake, after_run, deciding, stake_of
-from recall.search.about import Subjects
+from recall.search.about import Subject, Subjects
 from recall.search.hits import label, to_hit, to_withheld
 
 if TYPE_CHECKING:
@@ -65,8 +64,11 @@ def review(
     if unseen := [path for path in change.only_staged if ledger.receipts_at([path])]:
         warnings.append(staging_warning(unseen))
     fixes = []
-    if read_history and any(change.edits[path].before for path in change.code_paths):
-        fixes = fixes_at_stake(view.project, change, read_history(), hits, locate=locate)
+    edits_old_code = any(change.edits[path].before for path in change.code_paths)
+    if read_history and edits_old_code and (history := read_history()).fixes:
+        from recall.review.fixes import fixes_at_stake
+
+        fixes = fixes_at_stake(view.project, change, history, hits, locate=locate)
     return Reviewed(
         base=change.base,
         files=len(change.edits),
@@ -81,24 +83,35 @@ def review(
 def _touched_entries(
     change: ChangeUnderReview, view: View, ledger: Ledger, in_memory: MemoryEdits
 ) -> Iterator[_Touched]:
-    paths = change.code_paths
+    about = {subject.entry: subject.targets for subject in _subjects(change, view, ledger)}
+    entries = list(dict.fromkeys([*about, *in_memory.edited, *in_memory.deleted_receipts]))
+    for entry, standing in zip(entries, ledger.standings(entries), strict=True):
+        stakes, current = [], []
+        for receipt in ledger.receipts_of(entry):
+            verdict = ledger.verdict(receipt)
+            stakes.append(stake := stake_of(change, ledger, entry, receipt, verdict))
+            if verdict.reason in _UNDER_REVIEW:
+                current.append(stake)
+        deleted = in_memory.deleted_receipts.get(entry, [])
+        targets = [target for stake in current or stakes for target in stake.targets]
+        targets = list(dict.fromkeys([*targets, *change.touched_of(about.get(entry, ())), *deleted]))
+        if targets:
+            yield _Touched(entry, standing, targets, deciding(current), deleted)
+
+
+def _subjects(change: ChangeUnderReview, view: View, ledger: Ledger) -> list[Subject]:
+    """The entries about the changed code, without those that have only receipts which the change spares."""
+    if not (paths := change.code_paths):
+        return []
     change.outline_code()
+    subjects = Subjects(view, ledger)
+    if not change.is_of_branch:
+        subjects.places.past.take_uncommitted({path: before for path, (before, _) in change.texts.items()})
 
     def is_at_stake(receipt: Receipt) -> bool:
         return not all(map(change.spares, receipt.scope + receipt.guards))
 
-    subjects = Subjects(view, ledger).all_of_files(paths, is_at_stake) if paths else []
-    about = {subject.entry: subject.targets for subject in subjects}
-    entries = list(dict.fromkeys([*about, *in_memory.edited, *in_memory.deleted_receipts]))
-    for entry, standing in zip(entries, ledger.standings(entries), strict=True):
-        judged = [(receipt, ledger.verdict(receipt)) for receipt in ledger.receipts_of(entry)]
-        stakes = [(stake_of(change, ledger, entry, *pair), pair[1].reason) for pair in judged]
-        current = [stake for stake, reason in stakes if reason in _UNDER_REVIEW]
-        deleted = in_memory.deleted_receipts.get(entry, [])
-        targets = [target for stake in current or [stake for stake, _ in stakes] for target in stake.targets]
-        targets = list(dict.fromkeys([*targets, *change.touched_of(about.get(entry, ())), *deleted]))
-        if targets:
-            yield _Touched(entry, standing, targets, deciding(current), deleted)
+    return subjects.all_of_files(paths, is_at_stake)
 
 
 def _after_running(touched: list[_Touched], view: View, announce: "Announce") -> list[_Touched]:
@@ -116,7 +129,7 @@ def _after_running(touched: list[_Touched], view: View, announce: "Announce") ->
 
 def _to_hit(touched: _Touched) -> ReviewedHit:
     plain = to_hit(Scored(touched.entry, 0.0, 0, {}, {}), None, explain=False)
-    hit = ReviewedHit(**vars(plain), state=State.TOUCHED, targets=touched.targets)
+    hit = ReviewedHit(**vars(plain), state=State.TOUCHED, targets=touched.targets, guards=[])
     label(hit, touched.standing)
     if touched.stakes:
         _describe_stakes(hit, touched.stakes)

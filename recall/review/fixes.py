@@ -2,7 +2,6 @@
 
 from indexer.secrets import mask
 from recall.code.history import FixHistory
-from recall.code.trees import File
 from recall.code.undone import FixedLines, Undone
 from recall.project.git import git
 from recall.project.root import Project
@@ -13,23 +12,17 @@ from recall.review.results import ReviewedFix, ReviewedHit
 def fixes_at_stake(
     project: Project, change: ChangeUnderReview, history: FixHistory, shown: list[ReviewedHit], *, locate: bool
 ) -> list[ReviewedFix]:
-    edits = [change.edits[path] for path in change.code_paths]
     fixed = FixedLines(project, history)
     if not fixed.may_lie_in(change.code_paths):
         return []
-    texts = {edit.path: (_data(edit.before), _data(edit.after)) for edit in edits}
     own = (git(project.root, "rev-list", f"{change.base}..HEAD", "--") or "").split() if change.is_of_branch else []
     found = []
-    for undone in fixed.undone_by(texts, without=own):
+    for undone in fixed.undone_by(change.texts, without=own):
         if not any(undone.is_told_by(hit.text, hit.guards) for hit in shown):
             found.append(_to_result(undone))
             if locate:
                 found[-1].places = [change.place_of(path, lines[0]) for path, lines in undone.lines.items()]
     return found
-
-
-def _data(file: File | None) -> bytes | None:
-    return file.data if file else None
 
 
 def _to_result(undone: Undone) -> ReviewedFix:

@@ -1,8 +1,8 @@
 """What a review returns. These are the JSON's fields, in snake_case."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
 
+from recall.project.late_dataclass import late_dataclass
 from recall.search.results import Hit, Withheld
 
 
@@ -24,7 +24,7 @@ class State(StrEnum):
         return list(State).index(self)
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class Place:
     """Where a change touches an entry's code."""
 
@@ -33,13 +33,13 @@ class Place:
     end_line: int | None = None
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class ReviewedHit(Hit):
     """Its `grade` is that of the receipt which decides its state, whether or not that still counts."""
 
     state: State
     targets: list[str]  # What the change touches of it.
-    guards: list[str] = field(default_factory=list)
+    guards: list[str]
     detail: str = ""
     command: str | None = None  # It runs the entry's guards, and records the result.
     remedy: str | None = None  # Only if the state needs attention.
@@ -47,7 +47,7 @@ class ReviewedHit(Hit):
     places: list[Place] | None = None  # Only on request: the first changed lines in each file of `targets`.
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class ReviewedFix:
     """A fix in the project's history, of which the change removes or rewrites lines."""
 
@@ -59,7 +59,7 @@ class ReviewedFix:
     places: list[Place] | None = None  # Only on request: the first such lines in each file.
 
 
-@dataclass(kw_only=True)
+@late_dataclass
 class Reviewed:
     """The answer to a review."""
 
@@ -69,7 +69,7 @@ class Reviewed:
     results: list[ReviewedHit]
     withheld: list[Withheld]  # Proved entries that it touches, but that are no longer offered as advice.
     warnings: list[str]
-    fixes: list[ReviewedFix] = field(default_factory=list)  # Newest first. They never need attention.
+    fixes: list[ReviewedFix]  # Newest first. They never need attention.
 
     @property
     def needs_attention(self) -> bool:

@@ -12,7 +12,7 @@ from indexer.entries import Entry
 from indexer.mentions import GLOB, PATH, SYMBOL, Mentions, last_word, mentions
 from recall.code.globs import matches
 from recall.code.places import Places
-from recall.code.targets import OWN, split_target
+from recall.code.targets import OWN, folders_above, split_target
 from recall.entries.supersession import UPKEEP
 from recall.entries.view import View
 from recall.evidence.kinds import Section
@@ -22,7 +22,7 @@ from recall.evidence.verdicts import Reason, Receipt
 from recall.search.about_watch import Watched
 
 _NO_ADVICE = (Reason.SUPERSEDED, Reason.RETIRED, Reason.CONTRADICTORY)
-_GLOB_SIGN = re.compile(r"[*?\[\]{}]")
+_GLOB_SIGN = r"[*?\[\]{}]"
 
 
 class Breadth(IntEnum):
@@ -58,7 +58,7 @@ class Subjects:
         `matters` saves time: no entry is looked up on account of a receipt that it rejects.
         """
         files = set(paths)
-        folders = _folders_above(files)
+        folders = {".", *folders_above(files)}
         globs = [key.removeprefix(GLOB) for key in self._corpus.values("mention", GLOB)]
         fitting = {glob: fit for glob in globs if (fit := sorted(f for f in files if matches(glob, f)))}
         candidates = [(entry, mentions(entry)) for entry in self._candidates(files, fitting, matters)]
@@ -101,7 +101,7 @@ class Subjects:
         paths |= {path for word in words for path in past.losers_of(word)}
         names = set(map(posixpath.basename, paths))
         names |= {posixpath.basename(past.follow(old)) for old in past.moves if not names.isdisjoint(old.split("/"))}
-        globs = (_GLOB_SIGN.split(key.removeprefix(GLOB)) for key in keys if key.startswith(GLOB))
+        globs = (re.split(_GLOB_SIGN, key.removeprefix(GLOB)) for key in keys if key.startswith(GLOB))
         ends = tuple((parts[0] if "/" in parts[0] else "", parts[-1].lstrip("/")) for parts in globs)
         return frozenset(names), "\0".join(["", *self._checkout.all_files, ""]), frozenset(words), ends
 
@@ -117,7 +117,7 @@ class Subjects:
         losers = {path for word in words for path in past.losers_of(word)}  # A symbol may have come from there.
         losers |= {old for path in losers for old in past.former_paths(path)}
         words |= {word for path in paths for word in past.words_lost_by(path)}
-        keys = {PATH + posixpath.basename(path) for path in paths | _folders_above(paths)}
+        keys = {PATH + posixpath.basename(path) for path in {".", *paths, *folders_above(paths)}}
         keys |= {SYMBOL + word for word in words} | {GLOB + glob for glob in globs}
         proved = self._ledger.entries_of(list(filter(matters, self._ledger.receipts_at([".", *paths, *losers]))))
         named = self._corpus.find("mention", [*map(well_formed, keys)])  # A file's name need not be UTF-8.
@@ -140,7 +140,3 @@ class Subjects:
             raise
         except MemError:  # Its verdict says that it is damaged.
             return receipt.scope + receipt.guards
-
-
-def _folders_above(files: Iterable[str]) -> set[str]:
-    return {"."} | {"/".join(file.split("/")[:depth]) for file in files for depth in range(1, file.count("/") + 1)}

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import load_cached, save_cached
 from indexer.corpus import Progress
-from recall.code.removed import repository_stamp
+from recall.code.removed import head_commit, repository_stamp
 from recall.code.symbols.cache import OUTLINE_VERSION
-from recall.project.git import DEEPEN, git, git_fault
+from recall.project.git import DEEPEN, git_fault
 from recall.project.root import Project
 
 MAX_COMMITS = 5000
@@ -19,7 +19,7 @@ _CACHE_VERSION = (2, OUTLINE_VERSION)
 
 class Index(NamedTuple):
     head: str = ""  # Empty while some of its steps are unread.
-    stamp: list[Any] | None = None
+    stamp: list[object] | None = None
     order: tuple[str, ...] = ()  # The steps of this branch, newest first.
     readings: dict[str, tuple[Any, ...]] | None = None  # Those of other branches too, for when one comes back.
     is_cut: bool = False  # At the limit on commits.
@@ -46,7 +46,7 @@ def current_index(project: Project, *, hurried: bool, seconds: float | None, pro
         known = Index()
     if hurried and known.head and known.stamp == stamp:
         return known
-    head = (git(root, "rev-parse", "--verify", "-q", "HEAD") or "").strip()
+    head = head_commit(root)
     if not head:
         fault = git_fault(root)
         return Index(trouble=_told(fault) if fault else "The repository has no commits yet, so it has no past fixes.")
@@ -61,7 +61,7 @@ def _updated(
 ) -> Index:
     from recall.code.history.steps import first_parents, read_commits, steps_of
 
-    root, timeout = project.root, 2 if hurried else 120 if deadline is None else 10
+    root, timeout = project.root, _seconds_for_git(hurried, deadline)
     busy = BusyError("The project's past fixes are not indexed yet.", "Run: mem learn")
     limit = HURRIED_COMMITS if hurried and not known.head else MAX_COMMITS
     commits = read_commits(root, f"{known.head}..{head}", limit + 1, timeout) if known.head else None
@@ -95,7 +95,14 @@ def _updated(
     return index
 
 
-def _shallow_mark(stamp: list[Any] | None) -> object:
+def _seconds_for_git(hurried: bool, deadline: float | None) -> int:
+    if hurried:
+        return 2
+    return 120 if deadline is None else 10
+
+
+def _shallow_mark(stamp: list[object] | None) -> object:
+    """The signature of git's `shallow` file, which only a shallow clone has."""
     return stamp[-1] if stamp else None
 
 

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from hashlib import sha256
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Node
 
+from indexer.base.digests import sha256_of
 from recall.code.symbols.languages import Language
 from recall.code.symbols.tokens import is_comment, is_directive, tokens
 
@@ -25,7 +25,7 @@ _RUN_IN_ORDER = (
     "variable_declarator",
     "assignment_expression",
 )
-_TEST_CALL = re.compile(r"(describe|suite|it|test)(\.\w+)?")
+_TEST_CALL = r"(describe|suite|it|test)(\.\w+)?"
 
 
 class _Symbol(NamedTuple):
@@ -91,13 +91,14 @@ def _grammar(language: Language) -> tree_sitter.Language:
 def _combined(hashes: Iterable[str]) -> str:
     """Overloads, accessors and `impl` blocks share a name, and together make one symbol."""
     ordered = sorted(hashes)
-    return ordered[0] if len(ordered) == 1 else sha256(" ".join(ordered).encode()).hexdigest()
+    return ordered[0] if len(ordered) == 1 else sha256_of(" ".join(ordered).encode())
 
 
 class _Outliner:
     def __init__(self, language: Language, source: bytes) -> None:
         self._language = language
         self._source = source
+        self._named_kinds = language.definitions | language.containers
         self._declared_apart: list[tuple[str, str]] = []
         self.hashes: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
 
@@ -121,7 +122,7 @@ class _Outliner:
         # In other languages the order of namesakes decides which counts.
         earlier = [] if self._language.family in ("java", "rust") else self.hashes[name][-1:]
         if depth and _is_misread(symbol.nodes[-1]):  # Where it ends is then unknown.
-            parts.append(sha256(self._source).hexdigest())
+            parts.append(sha256_of(self._source))
         whole = _combined([*parts, *inner, *(found[0][::-1] for found in earlier)])
         own = _combined([*parts, *(found[2][::-1] for found in earlier)])
         self.hashes[name].append((whole, bare, own))
@@ -145,7 +146,7 @@ class _Outliner:
             self.hashes[name][-1] = _combined([whole, *methods[name]]), bare, own
 
     def _hash(self, nodes: list[Node], without: list[Node]) -> str:
-        return sha256(b"\0".join(tokens(nodes, self._language, without))).hexdigest()
+        return sha256_of(b"\0".join(tokens(nodes, self._language, without)))
 
     def _symbols_in(self, owner: _Symbol, depth: int) -> Iterator[_Symbol]:
         if (body := owner.body) is None or depth >= _MAX_DEPTH:
@@ -168,9 +169,9 @@ class _Outliner:
         language = self._language
         inner = [outer]
         while len(inner) == 1 and inner[0].type in language.wrappers:
-            known = language.definitions | language.containers | language.wrappers
+            known = self._named_kinds | language.wrappers
             inner = [child for child in inner[0].named_children if child.type in known]
-        if not inner or inner[0].type not in language.definitions | language.containers:
+        if not inner or inner[0].type not in self._named_kinds:
             return None
         node = inner[0]
         if node.type in ("assignment", "augmented_assignment") and depth:  # The order of a class's attributes matters.
@@ -213,7 +214,7 @@ def _names(node: Node) -> list[str]:
     field = node.child_by_field_name
     if node.type == "call_expression":  # JavaScript tests have titles, not names.
         title = (field("arguments") or node).named_children[:1]
-        is_test = _TEST_CALL.fullmatch(_text(field("function"))) and title and title[0].type == "string"
+        is_test = re.fullmatch(_TEST_CALL, _text(field("function"))) and title and title[0].type == "string"
         return [_text(title[0])[1:-1]] if is_test else []
     if node.type == "impl_item":
         return [_bare_type(_text(field("type")))]

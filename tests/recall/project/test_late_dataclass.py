@@ -18,6 +18,19 @@ def made_by(decorator):
     return Point
 
 
+def inheriting(decorator):
+    @decorator
+    class Base:
+        x: int
+        name: str = "origin"
+
+    @decorator
+    class Point(Base):
+        y: int
+
+    return Point
+
+
 def refusal(action):
     with pytest.raises(TypeError) as raised:
         action()
@@ -48,5 +61,6 @@ def child_of(base):
         child_of,
     ],
 )
-def test_whatever_is_asked_first_it_answers_as_a_dataclass(question):
-    assert question(made_by(late_dataclass)) == question(made_by(dataclasses.dataclass(kw_only=True)))
+@pytest.mark.parametrize("make", [made_by, inheriting])
+def test_whatever_is_asked_first_it_answers_as_a_dataclass(make, question):
+    assert question(make(late_dataclass)) == question(make(dataclasses.dataclass(kw_only=True)))

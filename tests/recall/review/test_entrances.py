@@ -48,7 +48,7 @@ def reviewed_with(text, copies=1):
     plain = {"id": "0" * 12, "score": 0, "lexical_score": 0, "kind": "note", "type": "lesson", "source": ""}
     hit = ReviewedHit(**own, **plain, line=1, end_line=1, state=State.UNCHECKED, targets=[text], guards=[text])
     hit.places = [Place(file=f"a{text}", line=1, end_line=2)]
-    return Reviewed(base=None, files=1, count=copies, results=[hit] * copies, withheld=[], warnings=[text])
+    return Reviewed(base=None, files=1, count=copies, results=[hit] * copies, withheld=[], warnings=[text], fixes=[])
 
 
 @given(TEXTS)
