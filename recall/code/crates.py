@@ -3,10 +3,11 @@
 import os
 import posixpath
 import re
-import tomllib
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from indexer.base.data import Json, parse_toml
+from indexer.base.errors import MemError
 from recall.code.declared import DeclaredTests
 from recall.project.shapes import fits
 
@@ -52,8 +53,8 @@ def locate(declared: DeclaredTests, crate_root: str, names: Sequence[str]) -> tu
     return file, tuple(names[start:])
 
 
-def _manifest(declared: DeclaredTests, path: str) -> dict[str, Any]:
+def _manifest(declared: DeclaredTests, path: str) -> Json:
     try:
-        return tomllib.loads(declared.source(path))
-    except (ValueError, RecursionError):
+        return parse_toml(declared.source(path), path)
+    except MemError:
         return {}
