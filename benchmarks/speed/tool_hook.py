@@ -14,6 +14,8 @@ def tool_hook(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     subject = Subject(bench, "tool-hook", min(entries, _ENTRIES), 200)
     subject.work("receipts", min(entries, _RECEIPTS))
     (subject.root / "src/free.py").write_text("def free():\n    return 0\n")
+    partly_proved = subject.root / "src/m4.py"
+    partly_proved.write_text(f"def free():\n    return 0\n\n\n{partly_proved.read_text()}")
     git = ("git", "-C", subject.root, "-c", "user.name=bench", "-c", "user.email=bench@example.invalid")
     for words in (["init", "-q"], ["add", "src", "tests", ".agents"], ["commit", "-qm", "Start"]):
         bench.run(*git, *words)
@@ -35,11 +37,14 @@ def tool_hook(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
     for _ in range(2):  # The first may spend its time on the watch list.
         edit("told", "src/m1.py", speaks=None)
     tests = {"command": "python -m pytest -q"}, {"stdout": "3 passed"}
+    error = {"command": "make"}, {"stderr": "error: cannot find the widget library", "exit_code": 2}
     silent = {
         "an unrelated tool": lambda _: hook("one", "Grep", {}, {}, speaks=False),
         "tests that pass": lambda _: hook("one", "Bash", *tests, speaks=False),
         "an edit of a file with no entry": lambda _: edit("one", "src/free.py", speaks=False),
         "an edit whose lesson was given": lambda _: edit("told", "src/m1.py", speaks=False),
+        "a first edit beside proved code": lambda turn: edit(f"beside {turn}", "src/m4.py", speaks=False),
+        "an error that no entry holds": lambda turn: hook(f"error {turn}", "Bash", *error, speaks=False),
     }
     failure = {"command": "pytest"}, "FAILED tests/test_m3.py::test_f0 - assert 0"
     speaking = {

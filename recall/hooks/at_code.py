@@ -103,10 +103,12 @@ class _News:
         depths = {advice.id: depth_of(advice) if advice.caution else Depth.TITLE for advice in found}
         new = [advice for advice in found if not self._conversation.knows(advice.id, depths[advice.id])]
         chosen = [advice for advice in new[:_MOST_TITLES] if self._conversation.tell(advice.id, depths[advice.id])]
+        if not chosen:
+            return []
         room = _CHARACTERS // _MOST_TITLES
         lines = [entry_lines([advice], room)[0] if advice.caution else title_line(advice) for advice in chosen]
         command = join_words(["mem", "recall", *(word for path in self._read[:3] for word in ("--path", path))])
-        heading = f"On {list_some(self._read, 3)} (`mem show ID` gives an entry's text)" if lines else ""
+        heading = f"On {list_some(self._read, 3)} (`mem show ID` gives an entry's text)"
         return _section(heading, lines, len(new[_MOST_TITLES:]) + unjudged, command)
 
     def _may_be_news(self, entry_id: str, has_receipt: bool) -> bool:

@@ -45,13 +45,15 @@ def after_tool(hook: "Hook") -> str:
 
 
 def _failure_in(call: ToolCall) -> tuple[list[str], list[str]]:
-    """The tests that failed, and the lines that tell of an error."""
+    """The tests that failed, and the lines that tell of an error. Both are empty if no entry could be about it."""
     if not call.failure:
         return [], []
     from recall.hooks.failures import error_lines, failed_tests, plain_lines
+    from recall.search.errors import tells_enough
 
     lines = plain_lines(call.failure)
-    return failed_tests(lines), error_lines(lines)
+    tests, errors = failed_tests(lines), error_lines(lines)
+    return (tests, errors) if tests or any(map(tells_enough, errors)) else ([], [])
 
 
 def _note(conversation: Conversation, call: ToolCall, edited: list[str], failed_tests: list[str]) -> None:

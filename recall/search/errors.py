@@ -1,19 +1,30 @@
-"""Finding the entries that hold an error message. Sharing its words is not enough."""
+"""Finding the entries that hold an error message. Sharing its words is not enough.
+
+The tool hook asks `tells_enough` before it opens the memory, so the library is imported only for a search.
+"""
 
 import re
 from collections.abc import Sequence
 
-from indexer.corpus import Corpus
-from indexer.entries import Entry
-from indexer.scoring import Query
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from indexer.corpus import Corpus
+    from indexer.entries import Entry
 
 _CANDIDATES = 10
 _FEWEST_WORDS = 3  # Fewer, as in `assert False` or `Permission denied`, could be any error.
 _QUOTED = r"`([^`\n]+)`|\"([^\"\n]+)\"|“([^”\n]+)”"
 
 
-def holding_error(corpus: Corpus, lines: Sequence[str]) -> list[Entry]:
+def tells_enough(line: str) -> bool:
+    """If not, no entry can be said to hold it."""
+    return bool(_messages(line))
+
+
+def holding_error(corpus: "Corpus", lines: Sequence[str]) -> "list[Entry]":
     """Entries whose text has the message of one of these lines, or that quote most of it."""
+    from indexer.scoring import Query
+
     found: dict[Entry, None] = {}
     for line in lines:
         if messages := _messages(line):

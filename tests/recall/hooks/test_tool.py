@@ -184,6 +184,8 @@ def test_silence_loads_none_of_the_library(claude, lesson):
         lambda: claude.editing(*ELSEWHERE),
         lambda: claude.editing("src/other.py", "1", "2"),
         lambda: claude.running("pytest -q", "2 passed", 0),
+        lambda: claude.running("grep cursor src/other.py", "", 1),
+        lambda: claude.running("./build.sh", "Permission denied", 126),
     ]
     for call in calls:
         given, env = json.dumps(claude.payload(**call())), os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
