@@ -28,8 +28,12 @@ def review(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
             file.write_text(text.replace("return ", f"return {turn + 1} + ", 1))
         return reviewed(turn)
 
+    def after_staging(turn: int) -> Cost:
+        bench.run(*git, "add", "src")
+        return after_new_change(rounds + 1 + turn)
+
     committed = {file: file.read_text() for file in (subject.root / "src").glob("*.py")}
-    reviews = {"First": after_new_change, "Repeated": reviewed}
+    reviews = {"First": after_new_change, "Repeated": reviewed, "After `git add`, the first": after_staging}
     costs = side_by_side({"pass": lambda _: bench.run(bench.python, "-c", "pass"), **reviews}, rounds)
     for name in reviews:
         measure = f"{name} `mem review` of {_FILES} files, {entries // 10:,} entries, 1,000 receipts"

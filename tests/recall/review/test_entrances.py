@@ -156,3 +156,16 @@ def test_a_changed_file_whose_name_is_not_utf_8_is_reviewed(project):
     project.write(os.fsdecode(b"\xff.py"), "def g():\n    return 1\n")
 
     assert [hit["id"] for hit in project.json("review")["results"]] == [entry]
+
+
+def test_a_review_asks_git_for_the_change_once_and_loads_nothing_slow(proved, tmp_path):
+    proved.undo_fix()
+    trace = tmp_path / "git.log"
+
+    done = proved.run("review", env=os.environ | {"GIT_TRACE": str(trace), "PYTHONPROFILEIMPORTTIME": "1"})
+
+    assert "unchecked" in done.stdout
+    assert trace.read_text().count("git ls-tree ") == 1
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.partition(" site\n")[2].splitlines()}
+    assert "recall.review.engine" in loaded
+    assert loaded.isdisjoint({"typer", "dataclasses", "difflib"})

@@ -225,3 +225,19 @@ def test_what_cannot_be_compared_is_refused_with_a_remedy(proved):
     shutil.rmtree(proved.root / ".git")
     with pytest.raises(MemError, match=r"no git repository.*git init"):
         review(proved)
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_entry_that_names_only_a_symbol_is_touched_by_its_removal(proved, is_committed):
+    proved.write("src/rates.py", "def base_rate():\n    return 5\n")
+    proved.remember("Rates are whole", "`base_rate` gives an integer.")
+    proved.commit()
+    proved.write("src/rates.py", "")
+    if is_committed:
+        proved.commit()
+
+    reviewed = review(proved, "HEAD~1" if is_committed else None)
+
+    assert [(hit.ref.partition("— ")[2], hit.targets) for hit in reviewed.results] == [
+        ("Rates are whole", ["src/rates.py::base_rate"])
+    ]
