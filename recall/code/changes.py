@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from recall.code.checkout import Checkout
 from recall.code.edits import Change, Edit, edits_of
-from recall.code.symbols.cache import MAX_NAMED_BYTES, Outline, Outlines
+from recall.code.symbols.cache import BARE, MAX_NAMED_BYTES, WHOLE, WITHOUT_METHODS, Outline, Outlines
 from recall.code.symbols.languages import language_of
-from recall.code.targets import OWN, clean_target, is_test_file, is_test_name, join_target, split_target
+from recall.code.targets import OWN, clean_target, is_member, is_test_file, is_test_name, join_target, split_target
 from recall.project.root import Project
 
 _TEST_PLACE = re.compile(r"(?i)(^|/)((tests?|specs?|__tests__|testdata|e2e)/|conftest\.py$)")
@@ -71,7 +71,7 @@ def _changed_targets(path: str, old: Outline, new: Outline, source: bytes, is_te
     if old == new:  # Only comments and layout differ.
         return []
     symbols = _changed_symbols(path, old, new, is_test)
-    loose_code_changed = old[""][1] != new[""][1]
+    loose_code_changed = old[""][BARE] != new[""][BARE]
     if is_test_file(path) and path.endswith((".py", ".go")) and not any(map(is_test_name, symbols)):
         # A helper alone would leave the tests that use it unguarded.
         symbols = _with_their_tests(source, symbols, new) if path.endswith(".py") and not loose_code_changed else []
@@ -92,24 +92,21 @@ def _with_their_tests(source: bytes, helpers: list[str], outline: Outline) -> li
 
 def _only_loses_tests(old: Outline, new: Outline) -> bool:
     removed = old.keys() - new.keys()
-    rest_is_same = old[""][2] == new[""][2] and all(old.get(name) == new[name] for name in new if name)
+    loose_code_is_same = old[""][WITHOUT_METHODS] == new[""][WITHOUT_METHODS]
+    rest_is_same = loose_code_is_same and all(old.get(name) == new[name] for name in new if name)
     return bool(removed) and rest_is_same and all(map(is_test_name, removed))
 
 
 def _changed_symbols(path: str, old: Outline, new: Outline, is_test: bool) -> list[str]:
     """The innermost symbols that differ. A removed one is a change to the whole symbol around it."""
-    changed = {name for name in new if name and old.get(name, ("", ""))[1] != new[name][1]}
+    changed = {name for name in new if name and (name not in old or old[name][BARE] != new[name][BARE])}
     whole = {parent for name in old.keys() - new.keys() if (parent := name.rpartition(".")[0]) in new}
-    differing = {name for name in new if name in old and old[name][0] != new[name][0]}
+    differing = {name for name in new if name in old and old[name][WHOLE] != new[name][WHOLE]}
     # With nothing in it changed, a symbol can still differ in the order of its parts.
-    whole |= {name for name in differing - changed if not any(_is_member(o, name) for o in differing | changed)}
+    whole |= {name for name in differing - changed if not any(is_member(o, name) for o in differing | changed)}
     if not is_test:  # A test group's own code bears on each test in it, and those must be run.
-        classes = {name for name in changed & old.keys() if any(_is_member(other, name) for other in new)}
+        classes = {name for name in changed & old.keys() if any(is_member(other, name) for other in new)}
         classes = {name for name in classes if not _INLINE_TESTS.search(join_target(path, name))}
         changed = changed - classes | {name + OWN for name in classes}
     changed = (changed | whole) - {""}
-    return sorted(name for name in changed if not any(_is_member(name, other) for other in changed))
-
-
-def _is_member(name: str, owner: str) -> bool:
-    return name.startswith(f"{owner}.")
+    return sorted(name for name in changed if not any(is_member(name, other) for other in changed))

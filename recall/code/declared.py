@@ -12,8 +12,9 @@ from indexer.base.storage import read_bytes
 from recall.code.symbols.cache import MAX_SOURCE_BYTES, as_utf8
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN, is_test_file, is_test_name, split_target
+from recall.project.files import is_environment
 
-_FOREIGN_FOLDERS = {"node_modules", "__pycache__", "target", "vendor", "testdata"}
+_FOREIGN_FOLDERS = {"__pycache__", "target", "vendor", "testdata"}
 _PYTHON_TEST_CLASS = re.compile(r"^Test|(Tests?|TestCase)$")
 _GO_TEST = re.compile(r"(?m)^func (?:\(\w* ?\*?(\w+)\) )?((?:Test|Fuzz|Example)(?![a-z])\w*)\(")
 _RUST_TEST = re.compile(r"#\[(?:\w+::)*(?:rs)?test(?:_case)?\b[^{;]{0,2000}?\bfn\s+(\w+)")
@@ -104,7 +105,7 @@ def _has_test_name(path: str) -> bool:
 
 
 def _is_foreign(folder: Path) -> bool:
-    return folder.name.startswith(".") or folder.name in _FOREIGN_FOLDERS or os.path.exists(folder / "pyvenv.cfg")
+    return folder.name.startswith(".") or folder.name in _FOREIGN_FOLDERS or is_environment(folder)
 
 
 def _python_tree(source: str) -> ast.Module | None:

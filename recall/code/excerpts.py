@@ -9,7 +9,7 @@ from recall.code.symbols.cache import as_utf8
 from recall.code.symbols.languages import language_of
 from recall.code.symbols.outline import Definition, definitions
 from recall.code.symbols.tokens import is_comment
-from recall.code.targets import OWN, is_test_name
+from recall.code.targets import OWN, is_member, is_test_name
 
 _Edit = tuple[int, int, bytes]  # From, to, and what stands there instead.
 
@@ -47,7 +47,7 @@ class Source:
             members = [(*self._lines(found), b"") for found in self._definitions if found.owner == name]
             pieces = [self._edited(members, *self._span(found)) for found in self._named(name)]
         else:  # Go declares a type's methods beside it.
-            apart = [d for d in self._definitions if _is_member(d.name, name) and not _is_within(d.owner, name)]
+            apart = [d for d in self._definitions if is_member(d.name, name) and not _is_within(d.owner, name)]
             pieces = [self.data[slice(*self._span(found))] for found in self._named(name) + apart]
         return b"\n\n".join(piece.rstrip() for piece in pieces).decode()
 
@@ -107,7 +107,7 @@ class Source:
             found
             for found in self._definitions
             if not any(_is_within(name, found.name) or _is_within(found.name, name) for name in names)
-            and (not found.owner or any(_is_member(name, found.owner) for name in names))
+            and (not found.owner or any(is_member(name, found.owner) for name in names))
             and not (self._family == "python" and found.is_conditional)  # Its `if` would be left empty.
         ]
 
@@ -165,9 +165,5 @@ def _function_body(node: Node) -> Node | None:
     return None
 
 
-def _is_member(name: str, owner: str) -> bool:
-    return name.startswith(f"{owner}.")
-
-
 def _is_within(name: str, outer: str) -> bool:
-    return name == outer or _is_member(name, outer)
+    return name == outer or is_member(name, outer)

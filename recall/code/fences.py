@@ -7,7 +7,7 @@ from indexer.entries import digest
 from recall.code.hashes import content_digest
 from recall.code.symbols.cache import MAX_NAMED_BYTES, OUTLINE_VERSION
 from recall.code.symbols.languages import language_of
-from recall.code.targets import OWN
+from recall.code.targets import OWN, is_member
 from recall.project.root import Project
 
 _CACHE_VERSION = (1, OUTLINE_VERSION)
@@ -44,7 +44,7 @@ def fence_around(path: str, data: bytes, symbols: Collection[str]) -> dict[str, 
         start, end = one.nodes[0].start_byte + 1, one.nodes[-1].end_byte + 1
         if one.name in wanted:
             pieces.add(_with_neighbours(text, start, end))
-        elif one.body and any(symbol.startswith(f"{one.name}.") for symbol in wanted):
+        elif one.body and any(is_member(symbol, one.name) for symbol in wanted):
             pieces.add(_with_neighbours(text, start, one.body.start_byte))
     return {piece.decode("latin-1"): text.count(piece) for piece in pieces}
 

@@ -51,7 +51,7 @@ def _spellings(command: Sequence[str]) -> Iterator[str]:
         if argument.startswith("-") or (position == 0 and not os.path.dirname(argument)):
             continue
         yield argument
-        if position and command[position - 1] == "-c" and re.search(r"sh$", command[0]):
+        if position and command[position - 1] == "-c" and command[0].endswith("sh"):
             yield from argument.split()
         if re.fullmatch(r"\w+(\.\w+)*", argument):  # unittest's `tests.test_cache.Lru.test_get`
             parts = argument.split(".")

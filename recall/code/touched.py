@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from recall.code.hashes import normalised
-from recall.code.symbols.cache import MAX_NAMED_BYTES, Outline, Outlines
+from recall.code.symbols.cache import MAX_NAMED_BYTES, WITHOUT_METHODS, Outline, Outlines
 from recall.code.symbols.languages import language_of
 from recall.code.targets import OWN, is_inside, join_target, split_target
 
@@ -35,7 +35,7 @@ def _differing(old: Outline, new: Outline) -> list[str]:
     for name in sorted(differing):
         if name not in owners or name not in old or name not in new:
             found.append(name)
-        elif old[name][2] != new[name][2] or name not in around_a_change:
+        elif old[name][WITHOUT_METHODS] != new[name][WITHOUT_METHODS] or name not in around_a_change:
             found.append(name + OWN if name else "")
     return found
 

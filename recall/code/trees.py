@@ -1,7 +1,7 @@
 """The files of a commit, with those of its submodules. They are read as git stores them, so no filter or hook runs."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -42,14 +42,12 @@ class Tree:
         found = {}
         for repository, held in by_repository.items():
             ids = "".join(f"{self.files[path].id}\n" for path in held)
-            answer = BytesIO(Question(repository, "cat-file", "--batch", given=ids.encode()).data() or b"")
+            blobs = blobs_in(Question(repository, "cat-file", "--batch", given=ids.encode()).data() or b"")
             for path in held:
-                _, is_blob, size = answer.readline().partition(b" blob ")
-                if not is_blob:
+                if (data := next(blobs, None)) is None:
                     raise MemError(f"git does not hold the earlier text of {path}.", "Use a clone without --filter.")
                 mode = self.files[path].mode
-                found[path] = File(answer.read(int(size)), mode == _LINK, mode == _EXECUTABLE)
-                answer.readline()
+                found[path] = File(data, mode == _LINK, mode == _EXECUTABLE)
         return found
 
     def _add(self, folder: Path, commit: str, prefix: str) -> None:
@@ -67,3 +65,11 @@ class Tree:
             elif folder / path in checked_out:
                 self.submodules[prefix + path] = object_id
                 self._add(folder / path, object_id, f"{prefix}{path}/")
+
+
+def blobs_in(batch: bytes) -> Iterator[bytes]:
+    """What `git cat-file --batch` printed, up to the first object that is missing or no blob."""
+    answer = BytesIO(batch)
+    while size := answer.readline().partition(b" blob ")[2]:
+        yield answer.read(int(size))
+        answer.readline()

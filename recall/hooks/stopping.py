@@ -1,6 +1,6 @@
 """The two things that an agent may have left undone."""
 
-from recall.code.targets import is_test_file
+from recall.code.changes import is_test_path
 from recall.hooks.conversation import Deed
 from recall.hooks.lines import entry_lines, framed, harmless
 from recall.hooks.runs import Run
@@ -12,7 +12,6 @@ from recall.project.wording import list_some
 Deeds = list[tuple[Deed, float, list[str]]]
 _MOST_ENTRIES = 5
 _CHARACTERS = 2000
-_TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "testdata"})
 
 
 def what_is_left(memory: HurriedMemory, deeds: Deeds) -> str:
@@ -20,10 +19,11 @@ def what_is_left(memory: HurriedMemory, deeds: Deeds) -> str:
     root = str(memory.root)
     touched = [entry_id for deed, _, ids in deeds if deed is Deed.TOUCHED for entry_id in ids]
     fixed = _fixed_tests(root, deeds)
+    _, started, _ = deeds[0]
     try:
         with memory.at_code() as code:
             unchecked = [advice for advice in code.changed_among(touched) if not _were_guards_run(root, deeds, advice)]
-            has_remembered = any(deed is Deed.REMEMBERED for deed, _, _ in deeds) or code.has_grown_since(deeds[0][1])
+            has_remembered = any(deed is Deed.REMEMBERED for deed, _, _ in deeds) or code.has_grown_since(started)
             # Undoing a lesson's fix and restoring it teaches nothing new.
             unrecorded = [] if has_remembered else code.without_guards(fixed)
     except StillIndexingError:
@@ -79,6 +79,5 @@ def _fixed_tests(root: str, deeds: Deeds) -> list[str]:
 
 
 def _is_source(path: str) -> bool:
-    is_test = is_test_file(path) or path.endswith("conftest.py") or not _TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
     is_prose = path.endswith((".md", ".rst", ".txt")) or is_under(path, MEMORY) or is_under(path, BMAD_MEMORY)
-    return not (is_test or is_prose)
+    return not (is_test_path(path) or is_prose)

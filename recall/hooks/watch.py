@@ -10,9 +10,7 @@ from recall.project.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from recall.memory.hurried import HurriedMemory
+    from recall.memory.hurried import HurriedMemory, WatchList
 
 _FORMAT = 2
 
@@ -51,7 +49,7 @@ class Watch:
     @property
     def edition(self) -> str:
         """Differs whenever the memory does."""
-        return str(self._kept["edition"])
+        return self._kept["edition"]
 
     def may_cover(self, path: str, added: bytes = b"") -> bool:
         """False if certainly no entry is about this file of the project, or about what was just added to it."""
@@ -61,14 +59,13 @@ class Watch:
 
     def fixed_lines(self, path: str) -> list[bytes]:
         """The keys of the lines that past fixes added to this file."""
-        keys: bytes | None = self._kept["fixed"].get(path)
+        keys = self._kept["fixed"].get(path)
         return keys.split(b"\n") if keys else []
 
     @property
     def guard_files(self) -> dict[str, list[str]]:
         """For the last name of each guard, the files that have a guard of that name."""
-        files: dict[str, list[str]] = self._kept["guards"]
-        return files
+        return self._kept["guards"]
 
     def inside(self, path: str) -> str | None:
         """The project's name for a file, or None if it lies outside."""
@@ -107,7 +104,7 @@ class Watch:
         with suppress(OSError):
             os.unlink(self._file)
 
-    def _load(self) -> "dict[str, Any]":
+    def _load(self) -> "WatchList":
         """As `load_cached` would, which is slow to import. Empty if a file that it rests on has changed."""
         try:
             with open(self._file, "rb") as file:

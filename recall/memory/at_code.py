@@ -107,7 +107,8 @@ class AtCode:
 
     def has_grown_since(self, moment: float) -> bool:
         """Whether a file of the memory was written after this time."""
-        return any(file.signature[1] > moment * 1e9 for file in self._view.files if not file.label.endswith(".ndjson"))
+        signatures = (file.signature for file in self._view.files if not file.label.endswith(".ndjson"))
+        return any(written > moment * 1e9 for _, written, _, _ in signatures)
 
     def fence(self, path: str, counts: Callable[[str, bool], bool]) -> dict[str, int] | None:
         """See `fence_around`. It is around the code of each entry that `counts`, by its id and by having a receipt."""

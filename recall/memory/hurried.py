@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from indexer.base.errors import BusyError, MemError
 from indexer.base.storage import Signature, is_settled, write_atomic
@@ -22,6 +22,19 @@ from recall.project.settings import read_settings
 if TYPE_CHECKING:
     from indexer.scoring import Scored
     from recall.memory.at_code import AtCode
+    from recall.search.about_watch import Watched
+
+    class WatchList(TypedDict, total=False):
+        signatures: dict[str, Signature | None]
+        is_settled: bool  # If not, a change might not show in `signatures`, so the list must not be kept.
+        root: str
+        cache: str
+        off: list[str]  # The hooks that the settings switch off.
+        watched: Watched
+        guards: dict[str, list[str]]
+        fixed: dict[str, bytes]
+        edition: str  # The hook adds it.
+
 
 MAX_ENTRIES = 3
 CONSIDERED = 5  # How many of a prompt's best matches are put to the gate.
@@ -67,7 +80,7 @@ class HurriedMemory(Upkeep):
         with self._indexing_if_busy():
             yield AtCode(view)
 
-    def watch_list(self) -> dict[str, Any]:
+    def watch_list(self) -> "WatchList":
         """Plain data that holds for as long as the files in its `signatures` stay as they are."""
         from recall.entries.signatures import memory_signatures
 

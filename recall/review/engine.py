@@ -56,8 +56,9 @@ def review(
     if run:
         advice = _after_running(advice, view, announce)
     hits = sorted(map(_to_hit, advice), key=lambda hit: hit.state.rank)
-    for hit in hits if locate else ():
-        hit.places = change.places_of(hit.targets)
+    if locate:
+        for hit in hits:
+            hit.places = change.places_of(hit.targets)
     left_out = [one for one in touched if not one.is_advice and ledger.receipts_of(one.entry)]
     withheld = [to_withheld(one.entry, one.standing.withheld) for one in left_out if one.standing.withheld]
     warnings = [*view.warnings, *in_memory.warnings, *ledger.warnings]

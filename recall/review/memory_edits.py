@@ -29,7 +29,7 @@ def memory_edits(change: ChangeUnderReview, view: View, ledger: Ledger) -> Memor
     for edit in change.edits.values():
         if is_under(edit.path, EVIDENCE) and edit.before:
             entry_id = salvage(as_utf8(edit.before.data).decode()).entry_id
-            if entries := view.corpus.find("id", [entry_id]) if entry_id else []:
+            if entry_id and (entries := view.corpus.find("id", [entry_id])):
                 deleted.setdefault(entries[0], []).append(edit.path)
             else:
                 others.append(edit.path)

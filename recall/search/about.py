@@ -18,10 +18,9 @@ from recall.entries.view import View
 from recall.evidence.kinds import Section
 from recall.evidence.ledger import Ledger
 from recall.evidence.local import LOCAL
-from recall.evidence.verdicts import Reason, Receipt
+from recall.evidence.verdicts import Receipt
 from recall.search.about_watch import Watched
 
-_NO_ADVICE = (Reason.SUPERSEDED, Reason.RETIRED, Reason.CONTRADICTORY)
 _GLOB_SIGN = r"[*?\[\]{}]"
 
 
@@ -46,15 +45,10 @@ class Subjects:
         self._checkout = ledger.local.checkout
         self.places = Places(self._checkout, hurried=hurried or view.hurried)
 
-    def of_files(self, paths: Iterable[str]) -> list[Subject]:
-        """The entries about these files or a symbol in them, narrowest first. None has ended or is disputed."""
-        subjects = self.all_of_files(paths)
-        standings = self._ledger.standings([subject.entry for subject in subjects])
-        return [subject for subject, it in zip(subjects, standings, strict=True) if it.status not in _NO_ADVICE]
-
     def all_of_files(self, paths: Iterable[str], matters: Callable[[Receipt], bool] | None = None) -> list[Subject]:
-        """Whatever their standing. A file may be one that was deleted or has moved.
+        """The entries about these files or a symbol in them, narrowest first, whatever their standing.
 
+        A file may be one that was deleted or has moved.
         `matters` saves time: no entry is looked up on account of a receipt that it rejects.
         """
         files = set(paths)

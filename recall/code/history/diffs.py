@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
 from recall.code.history.steps import Commit
 from recall.code.symbols.languages import SUFFIXES
+from recall.code.trees import blobs_in
 from recall.project.git import Question, git_fault
 
 # Git takes a larger file for binary, and spends no time on it.
@@ -72,14 +72,9 @@ class Diffs:
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         wanted = list(dict.fromkeys(names))
-        answer = BytesIO(self._ask(wanted, "cat-file", "--batch"))
-        found = {}
-        for name in wanted:
-            _, is_blob, size = answer.readline().partition(b" blob ")
-            if not is_blob:
-                raise self._failure()
-            found[name] = answer.read(int(size))
-            answer.readline()
+        found = dict(zip(wanted, blobs_in(self._ask(wanted, "cat-file", "--batch")), strict=False))
+        if len(found) < len(wanted):
+            raise self._failure()
         return found
 
     def _compare(self, commits: list[Commit], *options: str) -> bytes:

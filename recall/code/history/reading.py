@@ -40,7 +40,9 @@ def read_steps(diffs: Diffs, steps: list[Step]) -> dict[str, Reading]:
         elif not is_wide and _may_be_a_fix(wording, files):
             likely.append((step, wording, files))
     hunks = diffs.hunks([step.commit for step, _, _ in likely])
-    likely = [one for one in likely if one[1].tells_of_a_fix(_changelog(one[2], hunks))]
+    likely = [
+        (step, wording, files) for step, wording, files in likely if wording.tells_of_a_fix(_changelog(files, hunks))
+    ]
     blobs = diffs.blobs(file.blob for _, _, files in likely for file in _code(files) if _hunks_of(file, hunks))
     for step, wording, files in likely:
         code = [touched_by(file.path, blobs.get(file.blob, b""), _hunks_of(file, hunks)) for file in _code(files)]

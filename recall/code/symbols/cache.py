@@ -14,7 +14,9 @@ MAX_NAMED_BYTES = 1 * MIB  # A new proof names no symbol in a larger file: each 
 MAX_SOURCE_BYTES = 8 * MIB  # A receipt that names one already is still judged, up to this size.
 OUTLINE_VERSION = 3
 
-Outline = dict[str, tuple[str, str, str]]
+Outline = dict[str, tuple[str, str, str]]  # Plain tuples, since the cache holds nothing else.
+# A symbol's three hashes: of all of it, without the symbols and imports in it, and without its methods.
+WHOLE, BARE, WITHOUT_METHODS = range(3)
 
 
 class Outlines:
@@ -84,9 +86,9 @@ class Outlines:
 
 def hash_in(outline: Outline, symbol: str) -> str | None:
     if symbol in outline:
-        return outline[symbol][0]
+        return outline[symbol][WHOLE]
     owner = symbol.removesuffix(OWN)
-    return outline[owner][2] if owner and owner in outline else None
+    return outline[owner][WITHOUT_METHODS] if owner and owner in outline else None
 
 
 def as_utf8(data: bytes) -> bytes:

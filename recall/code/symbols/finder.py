@@ -78,8 +78,11 @@ class SymbolFinder:
         whole = re.compile(rf"{re.escape(word)}\b(?<!\w{re.escape(word)})".encode())
         return any(whole.search(self._source(path)) for path in self._files)
 
-    def _is_as_in(self, path: str, round: int) -> bool:
-        return path in self._files and self._files[path][1] <= round
+    def _is_as_in(self, path: str, asked_in: int) -> bool:
+        if path not in self._files:
+            return False
+        _, changed_in = self._files[path]
+        return changed_in <= asked_in
 
     def _may_define(self, path: str, words: Collection[str]) -> bool:
         if len(words) <= _FEW_WORDS:

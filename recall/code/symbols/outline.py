@@ -123,8 +123,8 @@ class _Outliner:
         earlier = [] if self._language.family in ("java", "rust") else self.hashes[name][-1:]
         if depth and _is_misread(symbol.nodes[-1]):  # Where it ends is then unknown.
             parts.append(sha256_of(self._source))
-        whole = _combined([*parts, *inner, *(found[0][::-1] for found in earlier)])
-        own = _combined([*parts, *(found[2][::-1] for found in earlier)])
+        whole = _combined([*parts, *inner, *(its_whole[::-1] for its_whole, _, _ in earlier)])
+        own = _combined([*parts, *(its_own[::-1] for _, _, its_own in earlier)])
         self.hashes[name].append((whole, bare, own))
         return whole
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from recall.code.symbols.languages import Language
 from recall.code.symbols.outline import definitions, parse
-from recall.code.targets import OWN
+from recall.code.targets import OWN, is_member
 
 _RUST_TEST_MARK = re.compile(rb"#\[(cfg\((all\()?test\b|(\w+::)*(rs)?test\b)")
 
@@ -56,7 +56,7 @@ def with_tests_of(source: bytes, tested: bytes, guards: Iterable[str], language:
 
 
 def _within(outer: str, *, itself: bool = True) -> Callable[[str], bool]:
-    return lambda name: name.startswith(f"{outer}.") or (itself and name == outer)
+    return lambda name: is_member(name, outer) or (itself and name == outer)
 
 
 def _spliced(source: bytes, donor: bytes, language: Language, is_chosen: Callable[[str], bool]) -> bytes:

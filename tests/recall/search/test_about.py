@@ -39,7 +39,8 @@ def about(sandbox, entry_id):
 
 
 def of_file(sandbox, path, **options):
-    return [(found.entry.id, *found.targets) for found in subjects(sandbox, **options)[1].of_files([path])]
+    _, found = subjects(sandbox, **options)
+    return [(subject.entry.id, *subject.targets) for subject in found.all_of_files([path])]
 
 
 @pytest.mark.parametrize(
@@ -77,9 +78,9 @@ def test_frontmatter_globs_hold_for_each_entry_of_the_file(shop, front):
 
 
 @pytest.mark.parametrize("no_index", [False, True])
-def test_the_narrowest_come_first_and_superseded_ones_never(shop, no_index):
+def test_the_narrowest_come_first(shop, no_index):
     folder, file = shop.remember("Folder", "About: shop"), shop.remember("File", "In cart.py")
-    symbol = shop.remember("New", "`total`", supersedes=shop.remember("Old", "Use `total`"))
+    symbol = shop.remember("Symbol", "Use `total`")
     expected = [(symbol, "shop/cart.py::total"), (file, "shop/cart.py"), (folder, "shop")]
     assert of_file(shop, "shop/cart.py", no_index=no_index) == expected
 
