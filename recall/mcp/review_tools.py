@@ -17,7 +17,9 @@ from recall.review.wording import PAST_FIX, facts, fix_facts, short_commit, summ
 )
 def review(
     memory: ServedMemory,
-    ref: Annotated[Text, "Review all since the branch left this commit. Default: what is uncommitted."] = "",
+    ref: Annotated[
+        Text, "Review all since the branch left this commit. Default: what is uncommitted. Not over HTTP."
+    ] = "",
     run: Annotated[bool, "Also run the guards at stake, if the user has trusted their check. Not over HTTP."] = False,
     offset: Offset = 0,
 ) -> Answer:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from indexer.base.errors import MemError
+from indexer.mentions import split_list
 from indexer.sources import is_within
 from recall.brain.location import PAUSED, brain_folder
 from recall.brain.notes import Notes
@@ -90,6 +91,9 @@ class GuestMemory(ServedMemory):
             found.reranked = False
             found.warnings.append("The hits were not reranked. The server's host must first run: mem index --rerank")
         found.warnings = [warning for warning in found.warnings if warning != PAUSED]  # That is the host's pause.
+        if options.get("path"):
+            for hit in found.results:
+                hit.about = None  # An entry about `**` would list the host's files.
         return found
 
     def recall_notes(self, query: str, *, type: Sequence[str], limit: int) -> list[Hit]:
@@ -108,7 +112,14 @@ class GuestMemory(ServedMemory):
     def review(self, ref: str | None = None, *, run: bool = False, locate: bool = False) -> Reviewed:
         if run:
             raise MemError("No check runs over HTTP.", "Leave out `run`, or review in a checkout of the project.")
-        return super().review(ref, locate=locate)
+        if ref:  # A refusal lists the host's branches, and `HEAD^{/word}` searches every commit's message.
+            raise MemError(
+                "`ref` reads the project's history, and members are served only its memory.", "Leave it out."
+            )
+        reviewed = super().review()
+        for hit in reviewed.results:
+            hit.targets = []  # They are the names of the host's files and symbols, uncommitted ones too.
+        return reviewed
 
     def add_entry(self, type: str, title: str, *, body: str = "", **options: Any) -> Remembered:
         if any(map(_AUTHOR_LINE.match, body.splitlines())):
@@ -135,7 +146,10 @@ class GuestMemory(ServedMemory):
 
     def _about_field(self, targets: list[str]) -> str:
         """Unchecked, since a refusal would tell what the host's checkout holds."""
-        return ", ".join(clean_target(target, "target") for target in targets)
+        if any(len(listed.strip().splitlines()) > 1 for listed in targets):  # The next line could name an author.
+            raise MemError("A target in `about` has a line break.", "Give each target as an item of its own.")
+        items = [item for listed in targets for item in split_list(listed) or [listed]]
+        return ", ".join(clean_target(item, "target") for item in items)
 
     def _view(self, *, no_index: bool = False, rebuild: bool = False) -> View:
         return self._shared.views.current()
