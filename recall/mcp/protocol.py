@@ -18,7 +18,8 @@ Context = ServerRequestContext[Any, Any]
 
 def build_server(call: Callable[[Context, str, Json], Awaitable[Result]], *, for_guests: bool) -> Server[Any]:
     gc.set_threshold(10_000)  # A command hardly collects, which suits only a short life.
-    described = [types.Tool.model_validate(tool.listing()) for tool in offered(to_guests=for_guests).values()]
+    tools = offered(to_guests=for_guests).values()
+    described = [types.Tool.model_validate(tool.listing(for_guests=for_guests)) for tool in tools]
 
     async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return types.ListToolsResult(tools=described)

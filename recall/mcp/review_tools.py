@@ -14,6 +14,7 @@ from recall.review.wording import PAST_FIX, facts, fix_facts, short_commit, summ
     "Review a change",
     "List the entries that the change in the project's files touches, and whether each still holds. Call it "
     "before you finish. [failing], [guard-changed] and [unchecked] need attention. It records nothing.",
+    may_run_checks=True,
 )
 def review(
     memory: ServedMemory,

@@ -26,23 +26,25 @@ class Tool(NamedTuple):
     writes: bool
     replaces: bool  # It can do more than add.
     runs_checks: bool
+    may_run_checks: bool  # If an argument asks for it. Guests get the tool, and are refused that argument.
     shows_code: bool
 
     @property
     def name(self) -> str:
         return self.run.__name__
 
-    def listing(self) -> Json:
-        """Its item in the answer to `tools/list`."""
+    def listing(self, *, for_guests: bool = False) -> Json:
+        """Its item in the answer to `tools/list`. A check may write anything, so it is never read-only."""
+        can_run = self.runs_checks or (self.may_run_checks and not for_guests)
         return {
             "name": self.name,
             "title": self.title,
             "description": self.description,
             "inputSchema": self.arguments.schema,
             "annotations": {
-                "readOnlyHint": not self.writes,
+                "readOnlyHint": not (self.writes or can_run),
                 "destructiveHint": self.replaces,
-                "openWorldHint": self.runs_checks,
+                "openWorldHint": can_run,
             },
         }
 
@@ -54,7 +56,10 @@ def tool(
     writes: bool = False,
     replaces: bool = False,
     runs_checks: bool = False,
+    may_run_checks: bool = False,
     shows_code: bool = False,
 ) -> Callable[[Callable[..., Answer]], Tool]:
     """The function is given the caller's `Memory`, and then the tool's arguments. Its name is the tool's."""
-    return lambda run: Tool(run, Arguments(run), title, description, writes, replaces, runs_checks, shows_code)
+    return lambda run: Tool(
+        run, Arguments(run), title, description, writes, replaces, runs_checks, may_run_checks, shows_code
+    )

@@ -66,8 +66,9 @@ def server(project):
 def test_members_share_a_room_under_their_own_names(project, server):
     async def story():
         async with server.client("one") as one, server.client("two", "legacy") as two:
-            assert len(names := [tool.name for tool in (await one.list_tools()).tools]) == 12
-            assert {"prove", "recheck", "handoff", "learn_candidates"}.isdisjoint(names)
+            assert len(tools := {tool.name: tool for tool in (await one.list_tools()).tools}) == 12
+            assert {"prove", "recheck", "handoff", "learn_candidates"}.isdisjoint(tools)
+            assert tools["review"].annotations.read_only_hint
             await one.call_tool("room_log", {"room": "installed", "text": "Đường → 索引", "type": "goal", "by": "two"})
             await two.call_tool("fact_propose", {"room": "installed", "text": "A fact", "source": "s", "by": "one"})
             await two.call_tool("remember", {"type": "lesson", "title": "Copy cached values"})

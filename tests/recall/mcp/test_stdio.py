@@ -94,7 +94,6 @@ def test_the_tools_and_their_hints(project):
             "recall",
             "show",
             "outcomes",
-            "review",
             "learn_candidates",
             "brief",
             "room_join",
