@@ -9,7 +9,9 @@ from recall.memory.listing import Listing
 from recall.memory.proving import Command, Proving
 
 if TYPE_CHECKING:
+    from recall.code.history.fixes import PastFix
     from recall.upkeep.learn.candidates import Candidate
+    from recall.upkeep.learn.failures import Failures
     from recall.upkeep.learn.run import Learnt
 
 _DIFF_LIMIT = 20_000
@@ -19,9 +21,10 @@ class Learning(Proving):
     def candidates(
         self, commits: arguments.OneOrMore = None, *, limit: int = 20, diff: bool = False
     ) -> "Listing[Candidate]":
-        """The past fixes that are most worth a lesson and have none, or else the named commits. Nothing is run."""
-        from itertools import islice
+        """The past fixes that are most worth a lesson and have none, or else the named commits. Nothing is run.
 
+        Those that an earlier run did not prove come last.
+        """
         from recall.code.edits import change_of_commit
         from recall.upkeep.learn.candidates import named_candidate, ranked
         from recall.upkeep.learn.failures import Failures
@@ -32,11 +35,11 @@ class Learning(Proving):
         learnt, warnings = LearntCommits(view), view.warnings + history.warnings
         if unproved := [commit[:10] for commit in learnt.unproved()]:
             warnings.append(f"Some lessons of past fixes have no receipt. Run: mem learn {' '.join(unproved[:20])}")
+        failures = Failures(self._project)
         if changes:
             found = [named_candidate(self._project, history, change) for change in dict.fromkeys(changes)]
         else:
-            found = list(islice(ranked(self._project, history, learnt), limit))
-        failures = Failures(self._project)
+            found = _untried_first(ranked(self._project, history, learnt), failures, limit)
         for fix, candidate in found:
             candidate.failure = failures.latest(fix.commit)
             candidate.diff = history.diff(fix, _DIFF_LIMIT) if diff else None
@@ -102,3 +105,18 @@ class Learning(Proving):
             if isinstance(fix, Candidate)
         ]
         return list({fix.commit: fix for fix in [*(self.candidates(names) if names else ()), *worded]}.values())
+
+
+def _untried_first(
+    best_first: "Iterable[tuple[PastFix, Candidate]]", failures: "Failures", limit: int
+) -> "list[tuple[PastFix, Candidate]]":
+    """Each fix is slow to find, so no more are read than it takes."""
+    untried, failed = [], []
+    for fix, candidate in best_first:
+        if failures.latest(fix.commit):
+            failed.append((fix, candidate))
+        else:
+            untried.append((fix, candidate))
+        if len(untried) == limit:
+            break
+    return (untried + failed)[:limit]

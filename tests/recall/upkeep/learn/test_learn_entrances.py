@@ -28,6 +28,16 @@ def test_the_command_lists_until_it_is_told_yes(repo):
     assert repo.listed() == [other]
 
 
+def test_a_fix_that_was_not_proved_is_listed_last(repo):
+    untried, failed = repo.fix("total"), repo.fix("tax")
+    repo.replace("tax.py", "right", "off")
+    assert repo.listed() == [failed, untried]
+
+    repo.memory.learn(failed, UNITTEST)
+    assert repo.listed() == [untried, failed]
+    assert [fix.commit for fix in repo.memory.candidates(limit=1)] == [untried]
+
+
 def test_at_a_terminal_one_picks_and_rewords(repo):
     pty = pytest.importorskip("pty")
     repo.fix("total")
