@@ -54,7 +54,7 @@ class Reading(MemoryBase):
         if history:
             from recall.search.history import add_past_fixes
 
-            with self._listener.progress("Reading history") as progress:
+            with self._listener.progress("Reading the history") as progress:
                 add_past_fixes(found, self._project, request, progress)
         elif self._is_owner and not (found.results or found.withheld or request.types or no_index):
             from recall.search.history import hints_at_past_fixes

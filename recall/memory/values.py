@@ -31,7 +31,7 @@ class Initialised:
     warnings: list[str]
     layout: str
     suggested_layout: str | None  # The one that would merge better on the project's host.
-    fixes: int = 0  # How many past fixes were found in git's history.
+    fixes: int = 0  # How many past fixes were found in git's history that no entry names.
     has_unread_commits: bool = False  # If so, there may be more.
 
 

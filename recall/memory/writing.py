@@ -8,6 +8,7 @@ from recall.memory import arguments
 from recall.memory.base import MemoryBase
 
 if TYPE_CHECKING:
+    from recall.code.history import FixHistory
     from recall.entries.remember import Remembered
     from recall.memory.values import Initialised
 
@@ -48,7 +49,7 @@ class Writing(MemoryBase):
             adopt_check(project, check)
         elif add_check:
             warnings.append(why_none_is_suggested(project))
-        with self._listener.progress("Reading history") as progress:
+        with self._listener.progress("Reading the history") as progress:
             history = FixHistory(project, progress=progress, seconds=_SECONDS_FOR_HISTORY)
         warnings += history.warnings if history.has_commits else []
         return Initialised(
@@ -65,9 +66,17 @@ class Writing(MemoryBase):
             warnings=warnings,
             layout=layout_of(project),
             suggested_layout=None if chosen_layout else suggested_layout(project),
-            fixes=len(history.fixes),
+            fixes=self._count_unlearnt(history),
             has_unread_commits=history.has_commits and not history.is_whole,
         )
+
+    def _count_unlearnt(self, history: "FixHistory") -> int:
+        from recall.upkeep.learn.learnt import LearntCommits
+
+        if not history.fixes:  # This spares the building of an index.
+            return 0
+        learnt = LearntCommits(self._view())
+        return sum(not learnt.names(fix.commit) for fix in history.fixes)
 
     def remember(
         self,

@@ -60,8 +60,10 @@ def run(
         lines.append(["  ", ("mem init --guidance", "cyan")])
     elif not (guidance or done.has_guidance):
         lines += ["", "To tell agents how to use the memory:", ["  ", ("mem init --guidance", "cyan")]]
-    fixes = counted(done.fixes, "past fix", "past fixes")
-    lines += ["", f"Found {fixes} in {'the latest commits' if done.has_unread_commits else 'the history'}."]
-    has_more = done.fixes or done.has_unread_commits
-    lines.append(["Next: ", ("mem learn" if has_more else 'mem remember lesson "What you learned"', "cyan")])
+    if done.fixes or done.has_unread_commits:
+        fixes = counted(done.fixes, "past fix", "past fixes")
+        where = "the latest commits" if done.has_unread_commits else "the history"
+        lines += ["", f"Found {fixes} in {where}.", ["Next: ", ("mem learn", "cyan")]]
+    elif done.created:
+        lines += ["", ["Next: ", ('mem remember lesson "What you learned"', "cyan")]]
     return Reply(camel_cased(done, without="brain_created"), lines, done.warnings)

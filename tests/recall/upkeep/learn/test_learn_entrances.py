@@ -38,6 +38,15 @@ def test_a_fix_that_was_not_proved_is_listed_last(repo):
     assert [fix.commit for fix in repo.memory.candidates(limit=1)] == [untried]
 
 
+def test_init_offers_only_fixes_that_have_no_lesson(repo):
+    first, second = repo.fix("total"), repo.fix("tax")
+    repo.remember("Round totals", f"See {first}.")
+    assert repo.run("init").stdout.endswith("Found 1 past fix in the history.\nNext: mem learn\n")
+
+    repo.remember("Tax is due", f"See {second}.")
+    assert "past fix" not in repo.run("init", "--layout", "files").stdout
+
+
 def test_at_a_terminal_one_picks_and_rewords(repo):
     pty = pytest.importorskip("pty")
     repo.fix("total")
