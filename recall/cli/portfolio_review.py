@@ -88,7 +88,10 @@ def _edit_value(proposal: Proposal, key: str) -> Proposal:
     typed = well_formed(ask(f"  {key} [{_plain(', '.join(current) if key in GROUPS else current)}]:"))
     if not typed:
         return proposal
-    typed = "" if typed == "-" else typed.lower() if key == "status" else typed
+    if typed == "-":
+        typed = ""
+    elif key == "status":
+        typed = typed.lower()
     if key == "status" and typed not in STATUSES:
         raise MemError(f"The status is one of {', '.join(STATUSES)}.")
     if key == "name" and not typed:

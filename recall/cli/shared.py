@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from recall.search.results import Failing, Withheld
 
 _STATUS_STYLES = {Status.ACCEPTED_CURRENT: "green", Status.UNVERIFIED: "dim", Status.ELSEWHERE: "dim"}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_OUTPUT_LINES = 12
 
 
 def brief_reply(brief: "Brief") -> Reply:
@@ -51,3 +53,12 @@ def explain_verdict(verdict: "Withheld | Outcome") -> Iterator[Line]:
         yield f"    changed: {list_some(verdict.changed)}"
     if verdict.remedy:
         yield ["    next: ", (verdict.remedy, "cyan")]
+
+
+def diff_lines(diff: str) -> list[Line]:
+    return [[(line, _DIFF_STYLES.get(line[:1], ""))] for line in diff.removesuffix("\n").split("\n")]
+
+
+def end_of_output(output: str | None) -> list[Line]:
+    """The last lines that a check printed."""
+    return [[(f"    | {line}", "dim")] for line in (output or "").splitlines()[-_OUTPUT_LINES:]]

@@ -40,9 +40,10 @@ def learn_candidates(
 
 
 def _item(fix: Candidate) -> str:
-    room = len(_told(fix)) - len(fix.diff or "") + _DIFF_SHOWN
-    cut = ["The diff is cut. Give this `commit` for more."] if len(_told(fix)) > room else []
-    return "\n".join([*_facts(fix), *cut, clip(quoted(_told(fix)[:room]), MAX_BODY // 2)])
+    told = _told(fix)
+    room = len(told) - len(fix.diff or "") + _DIFF_SHOWN
+    cut = ["The diff is cut. Give this `commit` for more."] if len(told) > room else []
+    return "\n".join([*_facts(fix), *cut, clip(quoted(told[:room]), MAX_BODY // 2)])
 
 
 def _facts(fix: Candidate) -> list[str]:

@@ -22,9 +22,8 @@ def optional_text(name: str, value: object) -> str | None:
 
 
 def count(name: str, value: object) -> int:
-    if not isinstance(value, int) or isinstance(value, bool) or value < 1:
-        raise MemError(f"`{name}` must be a whole number from 1 up, not {value!r}.")
-    return min(value, 1_000_000)
+    """From 1 up. A huge one means "all", and is lowered so that it can be a slice's end."""
+    return min(whole_number(name, value, least=1), 1_000_000)
 
 
 def path(name: str, value: object) -> str:

@@ -30,13 +30,14 @@ class Keeping(MemoryBase):
         if undo and (reason or replaced_by):
             raise MemError("Bringing an entry back takes no reason and no successor.", "Leave them out.")
         view = self._view()
-        found = {pair[1].id: pair for name in names for pair in [find_entry(view, name, in_brain=self._is_owner)]}
+        named = [find_entry(view, name, in_brain=self._is_owner) for name in names]
+        found = list({entry.id: (home, entry) for home, entry in named}.values())  # Each once.
         successor = None
         if replaced_by:
             home, successor = find_entry(view, replaced_by, in_brain=self._is_owner)
             if successors(home.view.corpus, [successor]):
                 raise MemError(f"{successor.id} is itself superseded or retired.", "Name an entry that holds.")
-        done = bring_back([*found.values()]) if undo else retire([*found.values()], reason, successor, self._name)
+        done = bring_back(found) if undo else retire(found, reason, successor, self._name)
         done.warnings += self.notices + view.warnings
         return done
 

@@ -72,11 +72,8 @@ class Rooms:
         from recall.memory.values import Brief
         from recall.rooms.join import join
 
-        goal, by, budget = (
-            arguments.text("goal", goal),
-            arguments.text("by", by),
-            arguments.whole_number("budget", budget),
-        )
+        goal, by = arguments.text("goal", goal), arguments.text("by", by)
+        budget = arguments.whole_number("budget", budget)
         return Brief.of(*join(self._project, self._with_memory(room), self._notes(), goal, by, budget))
 
     def wrap_up(self, room: str, *, save: bool | None = None) -> WrapUp:

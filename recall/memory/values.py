@@ -58,10 +58,15 @@ class Recorded:
 
     @classmethod
     def of(cls, record: Json, warnings: Sequence[str] = ()) -> "Recorded":
-        heading = record.get("memory", {}).get("heading")
-        targets = record.get("scope", []), record.get("guards", [])
         return cls(
-            record["id"], *targets, heading, record, list(warnings), record.get("grade"), record.get("gradeReason")
+            id=record["id"],
+            scope=record.get("scope", []),
+            guards=record.get("guards", []),
+            ref=record.get("memory", {}).get("heading"),
+            record=record,
+            warnings=list(warnings),
+            grade=record.get("grade"),
+            grade_reason=record.get("gradeReason"),
         )
 
 

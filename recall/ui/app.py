@@ -16,15 +16,7 @@ from recall.ui.background import Jobs
 from recall.ui.notices import Notices
 from recall.ui.rendering import render_error
 
-_PAGES = [
-    inbox,
-    entries,
-    entry,
-    jobs,
-    code_map,
-    rooms,
-    projects,
-]
+_PAGES = [inbox, entries, entry, jobs, code_map, rooms, projects]
 
 
 def build_app(memory: PageMemory, port: int) -> Starlette:

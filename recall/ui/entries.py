@@ -14,6 +14,7 @@ from recall.memory.browsing import body_of
 from recall.memory.page import PageMemory
 from recall.search.browse import Filters, State
 from recall.search.details import EntryDetails
+from recall.ui.paging import page_number
 from recall.ui.rendering import page, render
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -35,7 +36,7 @@ def entries(request: Request, memory: PageMemory) -> Response:
     return render(
         request,
         "entries.html",
-        found=memory.browsing.page(filters, _page_number(request.query_params.get("page", "1"))),
+        found=memory.browsing.page(filters, page_number(request)),
         asked=asked,
         query={name: value for name, value in asked.items() if value},
         grades=list(Grade),
@@ -49,13 +50,6 @@ def _one_of(choices: type[Choice], value: str) -> Choice | None:
         return choices(value) if value else None
     except ValueError:
         raise MemError(f"{value!r} is no {choices.__name__.lower()}.", f"Use one of: {', '.join(choices)}.") from None
-
-
-def _page_number(value: str) -> int:
-    try:
-        return int(value)
-    except ValueError:
-        raise MemError(f"{clip(value, 40)!r} is no page number.", "Give a whole number.") from None
 
 
 def _excerpt(entry: EntryDetails) -> str:

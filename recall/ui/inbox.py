@@ -38,6 +38,8 @@ def retire(form: Form, memory: PageMemory) -> str:
 
 @action
 def decide_promotion(form: Form, memory: PageMemory) -> str:
+    if form["decision"] not in ("approve", "reject"):
+        raise MemError("A promotion can be approved or rejected.", "Load the page again.")
     promotion = memory.journal.decide(form["promotion"], approve=form["decision"] == "approve")
     return f"The promotion of “{promotion.pattern}” is {promotion.status.lower()}."
 

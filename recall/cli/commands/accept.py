@@ -1,12 +1,8 @@
 from typing import Annotated
 
-from recall.cli.checking import (
-    RunName,
-)
+from recall.cli.checking import RunName
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    argument,
-)
+from recall.cli.parameters import argument
 from recall.cli.reply import Reply
 from recall.cli.session import Session
 from recall.proving.attempts import LOCAL_RUN

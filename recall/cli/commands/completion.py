@@ -2,9 +2,7 @@ from typing import Annotated
 
 from recall.cli.completing import script_for
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    argument,
-)
+from recall.cli.parameters import argument
 from recall.cli.reply import Reply
 from recall.cli.session import Session
 

@@ -1,18 +1,14 @@
 from typing import Annotated
 
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    argument,
-    flag,
-)
+from recall.cli.parameters import argument, flag
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
+from recall.cli.shared import diff_lines
 from recall.clients.catalog import CLIENTS
 from recall.clients.connect import connect
 
 app = App()
-
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
 @app.command("mem connect claude-code", "mem connect cursor --dry-run", "mem connect codex --remove")
@@ -29,8 +25,7 @@ def run(
     if not done.changed:
         lines = [f"{client.title} is {'not' if remove else 'already'} connected in {project.root}."]
     elif done.dry_run:
-        diff = "".join(file.diff for file in done.files).split("\n")[:-1]
-        lines = [*([(line, _DIFF_STYLES.get(line[:1], ""))] for line in diff), "", "Nothing was written."]
+        lines = [*diff_lines("".join(file.diff for file in done.files)), "", "Nothing was written."]
     else:
         lines = [f"{file.action.capitalize()} {file.path}" for file in done.files if file.action != "unchanged"]
         if not remove:

@@ -4,11 +4,7 @@ from typing import Annotated
 from indexer.base.text import clip
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    flag,
-    option,
-    repeated,
-)
+from recall.cli.parameters import flag, option, repeated
 from recall.cli.prompts import ask
 from recall.cli.reply import Line, Reply, listing, tell
 from recall.cli.session import Session
@@ -69,6 +65,6 @@ def _describe(proposal: Suggestion) -> Iterator[Line]:
     yield [(proposal.id, "cyan"), " ", (proposal.action, "bold"), f": {proposal.why}"]
     for position, entry in enumerate(proposal.entries[:_SHOWN]):
         role = ""
-        if proposal.action == "merge":
+        if proposal.action == Action.MERGE:
             role = "drop " if position else "keep "
         yield [f"    {role}", (entry.id, "dim"), f" {clip(proposal.texts[position], 240)}"]

@@ -3,14 +3,7 @@ from typing import Annotated
 
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    Decider,
-    NeedlessYes,
-    argument,
-    option,
-    repeated,
-    words,
-)
+from recall.cli.parameters import Decider, NeedlessYes, argument, option, repeated, words
 from recall.cli.reply import Line, Reply, UsageError, listing
 from recall.cli.session import Session
 from recall.stores.rooms.facts import Fact

@@ -3,11 +3,7 @@ from typing import Annotated
 
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    option,
-    repeated,
-    words,
-)
+from recall.cli.parameters import option, repeated, words
 from recall.cli.prompts import text_or_input
 from recall.cli.reply import Line, Reply, UsageError, listing
 from recall.cli.session import Session

@@ -4,9 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    option,
-)
+from recall.cli.parameters import option
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
 from recall.evidence.verdicts import Status

@@ -4,10 +4,7 @@ from typing import Annotated
 
 from recall.cli.frame import App
 from recall.cli.hook_entrance import run_hook
-from recall.cli.parameters import (
-    argument,
-    option,
-)
+from recall.cli.parameters import argument, option
 from recall.cli.reply import Reply
 from recall.cli.session import Session
 from recall.hooks.answer import EVENTS

@@ -1,10 +1,7 @@
 from typing import Annotated
 
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    flag,
-    option,
-)
+from recall.cli.parameters import flag, option
 from recall.cli.reply import Reply, UsageError
 from recall.cli.session import Session
 from recall.project.wording import counted

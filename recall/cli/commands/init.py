@@ -2,12 +2,7 @@ from typing import Annotated
 
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    NeedlessYes,
-    choice,
-    flag,
-    option,
-)
+from recall.cli.parameters import NeedlessYes, choice, flag, option
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
 from recall.entries.layout import Layout

@@ -81,4 +81,5 @@ def _reported(rows: Sequence[Learnt]) -> Iterator[Line]:
         yield [(row.commit[:10], "cyan"), " ", (f"[{row.result}]", _STYLES[row.result]), f" {row.title}"]
         yield f"    Stored as {row.id}. {row.reason}" if row.result is Result.PROVED else f"    {row.reason}"
     counts = Counter(row.result for row in rows)
-    yield ", ".join(f"{counts[result]} {result}" for result in Result if counts[result]) + "." if rows else _NONE_FOUND
+    summary = ", ".join(f"{counts[result]} {result}" for result in Result if counts[result])
+    yield f"{summary}." if rows else _NONE_FOUND

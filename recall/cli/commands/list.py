@@ -2,10 +2,7 @@ from typing import Annotated
 
 from indexer.base.text import clip, one_line
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    Types,
-    flag,
-)
+from recall.cli.parameters import Types, flag
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.session import Session
 from recall.cli.shared import explain_failing, status_label

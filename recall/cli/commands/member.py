@@ -2,11 +2,7 @@ from typing import Annotated
 
 from indexer.base.data import Json
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    NeedlessYes,
-    argument,
-    flag,
-)
+from recall.cli.parameters import NeedlessYes, argument, flag
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.session import Session
 from recall.mcp.members import Member, Members

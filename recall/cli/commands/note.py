@@ -4,11 +4,7 @@ from recall.brain.location import PAUSED
 from recall.brain.notes import MAX_BYTES, Revision
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    NeedlessYes,
-    argument,
-    option,
-)
+from recall.cli.parameters import NeedlessYes, argument, option
 from recall.cli.prompts import text_or_input
 from recall.cli.reply import Reply, listing
 from recall.cli.session import Session

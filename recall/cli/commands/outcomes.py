@@ -2,9 +2,7 @@ from collections.abc import Iterator
 
 from recall.cli.bmad_flags import BMAD_FLAGS
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    ContextScope,
-)
+from recall.cli.parameters import ContextScope
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.session import Session
 from recall.cli.shared import explain_verdict, status_label

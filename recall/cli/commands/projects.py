@@ -1,9 +1,7 @@
 from typing import Annotated
 
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    repeated,
-)
+from recall.cli.parameters import repeated
 from recall.cli.portfolio import card_row, show_table, tally
 from recall.cli.reply import Line, Reply, UsageError, listing
 from recall.cli.session import Session

@@ -1,7 +1,5 @@
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    EntryName,
-)
+from recall.cli.parameters import EntryName
 from recall.cli.reply import Reply
 from recall.cli.session import Session
 from recall.cli.shared import remembered_reply

@@ -1,12 +1,7 @@
 from typing import Annotated
 
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    Decider,
-    NeedlessYes,
-    argument,
-    option,
-)
+from recall.cli.parameters import Decider, NeedlessYes, argument, option
 from recall.cli.reply import Line, Reply, listing
 from recall.cli.session import Session
 from recall.memory.journal import Promotion

@@ -15,11 +15,7 @@ from recall.cli.checking import (
     showing_failure,
 )
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    EntryName,
-    option,
-    repeated,
-)
+from recall.cli.parameters import EntryName, option, repeated
 from recall.cli.reply import Reply
 from recall.cli.session import Session
 

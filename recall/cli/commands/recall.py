@@ -4,15 +4,7 @@ from typing import Annotated
 
 from recall.cli.bmad_flags import BMAD_FLAGS
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    ContextScope,
-    Types,
-    choice,
-    flag,
-    option,
-    repeated,
-    words,
-)
+from recall.cli.parameters import ContextScope, Types, choice, flag, option, repeated, words
 from recall.cli.recalling import recall_reply
 from recall.cli.reply import Reply
 from recall.cli.session import Session

@@ -4,19 +4,14 @@ from typing import Annotated
 
 from indexer.base.words import join_words
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    flag,
-    option,
-    words,
-)
+from recall.cli.parameters import flag, option, words
 from recall.cli.reply import Line, Reply, UsageError, listing
 from recall.cli.session import Session
+from recall.cli.shared import end_of_output
 from recall.project.wording import list_some
 from recall.proving.recheck_plan import Rechecked
 
 app = App()
-
-_OUTPUT_LINES = 12
 
 
 @app.command("mem recheck", "mem recheck --reaffirm 8b0cba4f")
@@ -41,8 +36,8 @@ def run(
     if reaffirm and not receipts:
         raise UsageError("Reaffirming is done receipt by receipt.", "Name one: mem recheck --reaffirm RECEIPT")
     rows = session.memory.recheck(receipts, all=all, reaffirm=reaffirm, by=by, timeout=timeout, dry_run=dry_run)
-    status = 1 if any(not row.holds if strict else row.is_failure for row in rows) else 0
-    return Reply(listing(rows, rows.warnings), _lines(rows), rows.warnings, status)
+    failing = [row for row in rows if not row.holds] if strict else [row for row in rows if row.is_failure]
+    return Reply(listing(rows, rows.warnings), _lines(rows), rows.warnings, 1 if failing else 0)
 
 
 def _lines(results: list[Rechecked]) -> Iterator[Line]:
@@ -55,8 +50,7 @@ def _lines(results: list[Rechecked]) -> Iterator[Line]:
             yield f"    {row.detail}"
         if row.command:
             yield ["    would run: ", (join_words(row.command), "cyan")]
-        for line in (row.output or "").splitlines()[-_OUTPUT_LINES:]:
-            yield [(f"    | {line}", "dim")]
+        yield from end_of_output(row.output)
         if row.remedy:
             yield ["    next: ", (row.remedy, "cyan")]
     counts = Counter(row.result for row in results)

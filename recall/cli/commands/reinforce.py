@@ -2,10 +2,7 @@ from typing import Annotated
 
 from recall.cli.bmad_flags import BMAD_FLAGS, AcceptSignal, CiSignal, EvalSignal
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    option,
-    repeated,
-)
+from recall.cli.parameters import option, repeated
 from recall.cli.reply import Reply
 from recall.cli.session import Session
 

@@ -16,12 +16,7 @@ from recall.cli.checking import (
 )
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    argument,
-    flag,
-    option,
-    repeated,
-)
+from recall.cli.parameters import argument, flag, option, repeated
 from recall.cli.prompts import text_or_input
 from recall.cli.reply import Reply, UsageError
 from recall.cli.session import Session
@@ -58,7 +53,7 @@ def run(
     """With a check, it proves the entry too. If that fails, the entry is kept, unless it is for a --commit."""
     pairs = [_name_and_value(field) for field in fields]
     body = text_or_input(body, 4 * MAX_ENTRY)
-    if not (command or check or scope or guards or since or commit or no_undo or timeout):
+    if not (command or check or scope or guards or since or commit or no_undo or timeout is not None):
         return remembered_reply(
             session.memory.add_entry(
                 type, title, body=body, fields=pairs, supersedes=supersedes, about=about, to_brain=to_brain

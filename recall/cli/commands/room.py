@@ -2,12 +2,7 @@ from typing import Annotated
 
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    Budget,
-    argument,
-    flag,
-    option,
-)
+from recall.cli.parameters import Budget, argument, flag, option
 from recall.cli.prompts import text_or_input
 from recall.cli.reply import Reply, UsageError, listing
 from recall.cli.session import Session

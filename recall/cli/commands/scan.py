@@ -4,11 +4,7 @@ from typing import Annotated
 
 from indexer.base.data import Json
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    argument,
-    flag,
-    option,
-)
+from recall.cli.parameters import argument, flag, option
 from recall.cli.portfolio import card_row, show_table, tally
 from recall.cli.reply import Line, Reply, UsageError, print_lines, print_warnings, tell
 from recall.cli.session import Session

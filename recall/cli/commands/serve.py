@@ -3,10 +3,7 @@ from functools import partial
 from typing import Annotated
 
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    option,
-    repeated,
-)
+from recall.cli.parameters import option, repeated
 from recall.cli.reply import Reply, print_reply
 from recall.cli.session import Session
 

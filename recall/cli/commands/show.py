@@ -5,14 +5,13 @@ from recall.cli.frame import App
 from recall.cli.parameters import argument, choice, flag
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
-from recall.cli.shared import explain_failing, explain_verdict, status_label
+from recall.cli.shared import diff_lines, explain_failing, explain_verdict, status_label
 from recall.project.wording import list_some
 from recall.search.request import SCOPES
 
 if TYPE_CHECKING:
     from recall.memory.showing import ShownEntry
 
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 app = App()
 
@@ -48,4 +47,4 @@ def _difference_lines(entry: "ShownEntry") -> Iterator[Line]:
         if difference.note:
             yield [(f"    {difference.note}", "yellow")]
         if difference.diff:
-            yield from ([(line, _DIFF_STYLES.get(line[0], ""))] for line in difference.diff.split("\n"))
+            yield from diff_lines(difference.diff)

@@ -2,12 +2,7 @@ from typing import Annotated
 
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    argument,
-    choice,
-    flag,
-    repeated,
-)
+from recall.cli.parameters import argument, choice, flag, repeated
 from recall.cli.reply import Reply, listing
 from recall.cli.session import Session
 from recall.entries.source_settings import Shape

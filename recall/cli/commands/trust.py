@@ -4,10 +4,7 @@ from indexer.base.errors import MemError
 from indexer.base.words import join_words
 from recall.cli.frame import App
 from recall.cli.json_form import camel_cased
-from recall.cli.parameters import (
-    flag,
-    words,
-)
+from recall.cli.parameters import flag, words
 from recall.cli.reply import Reply, listing
 from recall.cli.session import Session
 from recall.memory.checks import KnownCheck

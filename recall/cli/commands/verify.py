@@ -13,9 +13,7 @@ from recall.cli.checking import (
     showing_failure,
 )
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    argument,
-)
+from recall.cli.parameters import argument
 from recall.cli.reply import Line, Reply
 from recall.cli.session import Session
 from recall.proving.attempts import LOCAL_RUN

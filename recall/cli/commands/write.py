@@ -2,10 +2,7 @@ from typing import Annotated
 
 from recall.cli.bmad_flags import BMAD_FLAGS, AcceptSignal, CiSignal, EvalSignal
 from recall.cli.frame import App
-from recall.cli.parameters import (
-    choice,
-    option,
-)
+from recall.cli.parameters import choice, option
 from recall.cli.reply import Reply
 from recall.cli.session import Session
 from recall.stores.bmad.journal import OUTCOME_NAMES

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from indexer.base.text import clip, one_line
 from indexer.secrets import mask
 from recall.cli.reply import Line
+from recall.cli.shared import end_of_output
 from recall.review.results import Reviewed, ReviewedHit, State
 from recall.review.wording import PAST_FIX, facts, fix_facts, short_commit, summary
 
 _STYLES = {State.FAILING: "red", State.HOLDS: "green", State.TOUCHED: "dim"}
 _LONGEST_BODY = 400
-_OUTPUT_LINES = 12
 
 
 def as_text(reviewed: Reviewed) -> Iterator[Line]:
@@ -19,8 +19,7 @@ def as_text(reviewed: Reviewed) -> Iterator[Line]:
         state = (f"[{hit.state}]", _STYLES.get(hit.state, "yellow"))
         yield [state, " ", (hit.id, "cyan"), " ", (hit.ref, "bold"), (f"  ({place})", "dim")]
         yield from (f"    {one_line(text)}" for text in (body_of(hit), hit.detail) if text)
-        for line in (hit.output or "").splitlines()[-_OUTPUT_LINES:]:
-            yield [(f"    | {line}", "dim")]
+        yield from end_of_output(hit.output)
         for label, text in facts(hit):
             yield [f"    {label}: ", (mask(text), "cyan")]
     for fix in reviewed.fixes:

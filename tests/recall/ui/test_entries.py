@@ -100,7 +100,7 @@ def test_long_words_do_not_widen_a_narrow_window(project, page):
         assert page.locator("html").evaluate("root => root.scrollWidth") == 340, path
 
 
-@pytest.mark.parametrize(("query", "remedy"), [("grade=gold", "proved, tested"), ("page=two", "whole number")])
+@pytest.mark.parametrize(("query", "remedy"), [("grade=gold", "proved, tested"), ("state=odd", "Use one of")])
 def test_a_wrong_filter_is_refused_with_the_remedy(served, query, remedy):
     answer = served.get(f"/entries?{query}")
     assert answer.status == 400
