@@ -43,6 +43,7 @@ def take_tour(root):
     mem("scan", ".", "--yes")
     mem("projects")
     mem("handoff", "cache", "--next", "Add jitter", "--question", "How large?")
+    mem("handoff")
     mem("brief")
     mem("recall", "cache", "--explain", "--limit", "50", "--scope", "portfolio")
     mem("recall", "cache", "mail", "--ranking", "evidence", "--limit", "50")

@@ -17,8 +17,7 @@ def member(project):
 
 @pytest.fixture
 def committed(project):
-    project.git("init", "-q")
-    project.git("commit", "-q", "--allow-empty", "-m", "Start", "-m", "A word in the body")
+    project.commit("Start\n\nA word in the body")
     project.git("branch", "unannounced")
 
 
