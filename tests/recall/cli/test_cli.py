@@ -63,9 +63,10 @@ def test_a_terminal_gets_highlights_unless_it_declines(project):
 def test_only_long_work_gets_a_progress_bar(project):
     script = (
         "import sys, time; from recall.cli.progress import ProgressBar\n"
-        "with ProgressBar('Indexing') as bar: time.sleep(float(sys.argv[1])); bar(1, 2)"
+        "now = 0; time.monotonic = lambda: now\n"
+        "with ProgressBar('Indexing') as bar: now = float(sys.argv[1]); bar(1, 2)"
     )
-    assert on_terminal(project, sys.executable, "-c", script, "0") == ""
+    assert on_terminal(project, sys.executable, "-c", script, "0.3") == ""
     assert "Indexing" in on_terminal(project, sys.executable, "-c", script, "0.5")
 
 

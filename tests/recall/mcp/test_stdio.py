@@ -15,7 +15,7 @@ from tests.support import MEM
 TEXT = "Đường → 索引"
 # Each tool's arguments. Agents' prompts and permission lists name these, so none may change or go.
 TOOLS = {
-    "recall": "query limit ranking context_scope types scope path history",
+    "recall": "query limit ranking context_scope types scope path history rerank",
     "show": "id* offset scope diff",
     "remember": "type* title* body supersedes about check scope guards since commit",
     "retire": "ids* reason replaced_by undo",
