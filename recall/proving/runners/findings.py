@@ -23,6 +23,10 @@ _NOT_BUILT = re.compile(
     r"(?m)(?<!\d)\d+ errors? during collection|\[(build|setup) failed\]$|^error: could not compile.*"
     r"|^\w*pytest.*: error: unrecognized arguments.*"
 )
+_NOT_INSTALLED = re.compile(
+    r"(?m)^make(\[\d+\])?: \*\*\* (.*Error 12[67]$|No rule to make target.*)"
+    r"|\bpython[\w.]*: No module named [\w.]+$|^npm (error|ERR!) Missing script.*"
+)
 _ERROR = re.compile(r"(?im)^(?!warning).{0,200}\berror\b(?!: usage).*(?:(?<=:)\s+.+)?")
 
 
@@ -72,6 +76,8 @@ class CheckRun(NamedTuple):
 
     def _why_unproven(self, guard: str | None, cases: Sequence[Case]) -> str:
         around = [case for case in self.cases if guard and case.place.holds(guard)]
+        if any(case.place.path.startswith(f"{guard}/") for case in cases):  # What has no place may be in this folder.
+            around += [case for case in self.cases if not case.place.path]
         if broken := [case for case in [*cases, *around] if case.outcome == Outcome.BROKEN]:
             blamed = [case for case in [*broken, *self.cases] if case.outcome == Outcome.BROKEN and case.detail]
             return _could_not_run((blamed or broken)[0])
@@ -121,7 +127,8 @@ def _interruption(run: Run) -> str:
 
 def _by_exit_status(run: Run) -> Finding:
     """An unknown command may still hide a runner, whose plainest signs are heeded."""
-    if run.exit_code and (sign := MISSING_PACKAGE.search(run.output) or _NOT_BUILT.search(run.output)):
+    signs = (pattern.search(run.output) for pattern in (MISSING_PACKAGE, _NOT_INSTALLED, _NOT_BUILT))
+    if run.exit_code and (sign := next(filter(None, signs), None)):
         return Finding.not_run(f"The check could not run its tests: {_sentence(sign[0])}")
     if _NO_TESTS.search(run.output) and not _SOME_TESTS.search(run.output):
         return Finding.not_run("No tests ran.")

@@ -5,12 +5,14 @@ from __future__ import annotations
 import inspect
 import json
 import os
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
 import pytest
 
 _REPORT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "report.jsonl")
+_AROUND_A_TEST = {"setUp", "asyncSetUp", "tearDown", "asyncTearDown"}
 
 
 def pytest_configure(config: Any) -> None:
@@ -23,6 +25,9 @@ def pytest_runtest_makereport(item: Any, call: Any) -> Iterator[None]:
     report = (yield).get_result()  # type: ignore[attr-defined]
     report.mem_place = _place(item)
     report.mem_missing = _missing_module(call.excinfo.value) if call.excinfo else ""
+    # pytest takes the set-up of a `unittest.TestCase` for a part of the test.
+    frames = traceback.walk_tb(call.excinfo.tb) if call.excinfo else ()
+    report.mem_around = any(frame.f_code.co_name in _AROUND_A_TEST for frame, _ in frames)
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -59,7 +64,7 @@ class _Reporter:
             return
         if report.failed:
             self._failed.add(test)
-            has_run = report.when == "call" and not missing
+            has_run = report.when == "call" and not missing and not getattr(report, "mem_around", False)
             self._write(test, place, "failed" if has_run else "broken", missing or _error(report))
         elif report.skipped or hasattr(report, "wasxfail"):
             self._write(test, place, "skipped")

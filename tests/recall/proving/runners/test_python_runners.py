@@ -140,3 +140,24 @@ def test_a_helper_alone_runs_the_tests_that_it_serves(project):
     assert spelled == ["pytest", "t/unit/test_x.py"]
     with pytest.raises(MemError, match="--guard"):
         spelled_command(["pytest", "{guards}"], project.root, ".", [], [])
+
+
+@pytest.mark.parametrize("runner", [PYTEST, UNITTEST])
+def test_a_test_case_that_cannot_be_set_up_has_not_failed(project, runner):
+    source = """import unittest
+class Cracked(unittest.TestCase):
+    def setUp(self): raise OSError("no database")
+    def test_saves(self): pass
+class Sound(unittest.TestCase):
+    def setUp(self): pass
+    def test_fails(self): assert 0
+"""
+    project.write("test_x.py", source)
+    expected = in_file("test_x.py", Cracked__test_saves="not-run", Sound__test_fails="failed")
+    assert_results(project, [*runner, "{guards}"], expected)
+
+
+def test_a_folder_has_not_passed_if_unittest_cannot_load_one_of_its_files(project):
+    passing = "import unittest\nclass Prices(unittest.TestCase):\n    def test_total(self): pass\n"
+    write_all(project, {"checks/test_x.py": passing, "checks/test_y.py": "import absent_package\n" + passing})
+    assert_results(project, [*UNITTEST, "{guards}"], {"checks": "not-run", "checks/test_x.py": "passed"})
