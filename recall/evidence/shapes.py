@@ -47,7 +47,13 @@ _SHAPES: dict[str, Json] = {
     },
 }
 # Of a receipt or a step.
-_OPTIONAL: Json = {"guards": [str], "reaffirmedBy": (str, None), "asRecorded": bool, "sources": (dict, None)}
+_OPTIONAL: Json = {
+    "guards": [str],
+    "failedWithout": [str],
+    "reaffirmedBy": (str, None),
+    "asRecorded": bool,
+    "sources": (dict, None),
+}
 
 
 def check_shape(record: Json, name: str) -> None:

@@ -130,10 +130,14 @@ def attempt_fields(project: Project, task: Task, before: Snapshot, run: Run, fin
     if finding.saw_tests:
         fields["sawTests"] = True
     if finding.failed:
-        fields["failed"] = [portable_output(name, project.root) for name in finding.failed[:_FAILED_NAMED]]
+        fields["failed"] = stored_names(finding.failed, project)
     if run.status == RunStatus.NOT_RUN:
         fields["cause"] = portable_output(finding.cause, project.root)
     return fields
+
+
+def stored_names(tests: Sequence[str], project: Project) -> list[str]:
+    return [portable_output(test, project.root) for test in tests[:_FAILED_NAMED]]
 
 
 def with_changes_meanwhile(fields: Json, after: Checkout) -> Json:

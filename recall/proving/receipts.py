@@ -15,11 +15,10 @@ from recall.evidence.kinds import Kind
 from recall.evidence.ledger import Ledger
 from recall.evidence.records import Records
 from recall.project.root import MEMORY, Project, clean_path, is_absolute
-from recall.project.wording import list_some
-from recall.proving.attempts import Announce, Task, passing_attempt, sound_attempt
+from recall.proving.attempts import Announce, Task, passing_attempt, sound_attempt, stored_names
 from recall.proving.nexus_observation import observe_nexus_task
 from recall.proving.observation import VERIFICATION, Observation, checked_interpretation, refuse_wider_scope
-from recall.proving.portable import portable_argument
+from recall.proving.portable import portable_argument, portable_output
 from recall.proving.sources import capture
 from recall.proving.undoing import Undoing, try_undoing
 from recall.stores.bmad.nexus import Nexus
@@ -28,6 +27,7 @@ _NO_TEST_SEEN = (
     "The command exited with 0, but mem did not see a guard run as a test. "
     "Call a test runner directly, or have yours report to {junit}."
 )
+_NO_TEST_AS_GUARD = "The command exited with 0, and no test is its guard."
 
 
 def observe(view: View, observation: Observation) -> tuple[Json, list[str]]:
@@ -85,9 +85,8 @@ def prove(
     attempt = passing_attempt(project, task, announce)
     task = task._replace(guards=attempt["guards"])
     sources = capture(project, entry, task.scope, task.guards)
-    grade, reason = _grade(project, task, attempt, announce, undo=undo)
     fields = _fields(project, entry, attempt, task.scope, interpretation) | links
-    fields |= {"grade": grade, "gradeReason": portable_argument(reason, project.root), "sources": sources}
+    fields |= _grading(project, task, attempt, announce, undo=undo) | {"sources": sources}
     if task.change and task.change.commit:
         fields["commit"] = task.change.commit
     return _write(project, fields, attempt)
@@ -98,8 +97,7 @@ def record_proof(project: Project, entry: Entry, attempt: Json, undoing: Undoing
     fields = _fields(project, entry, attempt, attempt["scope"], checked_interpretation(undated(entry.title))) | {
         "supersedes": [],
         "contradicts": [],
-        "grade": Grade.PROVED,
-        "gradeReason": portable_argument(_why_proved(undoing), project.root),
+        **_graded_by_undoing(project, undoing),
         "sources": capture(project, entry, attempt["scope"], attempt["guards"]),
         "commit": commit,
     }
@@ -112,20 +110,20 @@ def _write(project: Project, fields: Json, attempt: Json) -> Json:
         return Records(project).write_receipt(fields, attempt)
 
 
-def _grade(project: Project, task: Task, attempt: Json, announce: Announce, *, undo: bool) -> tuple[Grade, str]:
-    """The grade of a passing attempt, and what was seen."""
+def _grading(project: Project, task: Task, attempt: Json, announce: Announce, *, undo: bool) -> Json:
+    """The fields that give the grade of a passing attempt, and say what was seen."""
     if not attempt.get("sawTests"):
-        return Grade.CHECKED, _NO_TEST_SEEN if task.guards else "The command exited with 0, and no test is its guard."
+        return {"grade": Grade.CHECKED, "gradeReason": _NO_TEST_SEEN if task.guards else _NO_TEST_AS_GUARD}
     if not undo:
-        return Grade.TESTED, "Its guards passed. Undoing the change was not asked for."
-    undoing = try_undoing(project, task, announce)
-    if undoing.is_proved:
-        return Grade.PROVED, _why_proved(undoing)
-    return Grade.TESTED, undoing.why
+        return {"grade": Grade.TESTED, "gradeReason": "Its guards passed. Undoing the change was not asked for."}
+    return _graded_by_undoing(project, try_undoing(project, task, announce))
 
 
-def _why_proved(undoing: Undoing) -> str:
-    return f"It passes with the change. Without it, this fails: {list_some(undoing.failed, 3)}"
+def _graded_by_undoing(project: Project, undoing: Undoing) -> Json:
+    reason = portable_output(undoing.why, project.root)  # It may quote the runner.
+    if not undoing.is_proved:
+        return {"grade": Grade.TESTED, "gradeReason": reason}
+    return {"grade": Grade.PROVED, "gradeReason": reason, "failedWithout": stored_names(undoing.failed, project)}
 
 
 def describe_entry(entry: Entry) -> Json:

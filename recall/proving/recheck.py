@@ -8,6 +8,7 @@ from indexer.base.errors import MemError
 from indexer.base.lock import locked
 from indexer.base.words import join_words
 from recall.code.checkout import Checkout
+from recall.code.targets import split_target
 from recall.entries.view import View
 from recall.evidence.advice import UNDONE
 from recall.evidence.grades import Grade
@@ -20,6 +21,7 @@ from recall.project.wording import list_some
 from recall.proving.attempts import Announce, attempt_fields, explain_failure, judged, with_changes_meanwhile
 from recall.proving.batches import Observed, run_together
 from recall.proving.checks import checked_timeout
+from recall.proving.portable import portable_output
 from recall.proving.receipts import describe_entry
 from recall.proving.recheck_plan import Job, Rechecked, Result, plan
 from recall.proving.recorded import run_as_recorded
@@ -101,9 +103,11 @@ class Recheck:
             finding = run_as_recorded(
                 self._project, job.anchor, job.task, lambda words: self._announce(words, "as recorded")
             )
+            if absence := self._absence_of_proof(job, finding):
+                finding = Finding.not_run(absence)
             has_passed = finding.result == Seen.PASSED
             # It passed on this very code before, so a failure now is no mere change of interface.
-            has_refuted = finding.result == Seen.FAILED and not job.basis.drift.changed
+            has_refuted = finding.result == Seen.FAILED and job.has_passed_here_as_recorded
             if has_passed or has_refuted:
                 status = RunStatus.PASSED if has_passed else RunStatus.FAILED
                 run = Run(status, 0 if has_passed else None, "", round((time.monotonic() - started) * 1000))
@@ -129,10 +133,26 @@ class Recheck:
             return self._refute(job, attempt)
         if attempt["status"] != RunStatus.PASSED:
             return job.row(Result.NOT_RUN, *explain_failure(attempt), attempt["output"])
-        doubt = None if as_recorded else job.doubt
+        doubt, absence = None if as_recorded else job.doubt, self._absence_of_proof(job, finding)
+        if absence and not job.edited_guards and not self._reaffirmed_by:
+            remedy = f"See that it runs. To do without it: mem recheck --reaffirm {job.receipt.id[:8]}"
+            return job.row(Result.NOT_RUN, absence, remedy, attempt["output"])
         if doubt and not self._reaffirmed_by:
             return self._leave_for_review(job, attempt, doubt)
-        return self._renew(job, attempt, finding, reaffirmed=bool(doubt), as_recorded=as_recorded)
+        has_other_tests = bool(absence or (job.edited_guards and not as_recorded))
+        grade = _grade(job, finding, has_other_tests=has_other_tests)
+        return self._renew(job, attempt, grade, reaffirmed=bool(doubt or absence), as_recorded=as_recorded)
+
+    def _absence_of_proof(self, job: Job, finding: Finding) -> str | None:
+        """A guard that holds many tests passes with any one of them, but only some were seen to need the fix."""
+        if not (job.failed_without and finding.result == Seen.PASSED and finding.saw_tests):
+            return None
+        # By the end of its name, since a test may have moved to another file, or into a group.
+        endings = tuple(f".{split_target(test)[1] or test}" for test in job.failed_without)
+        passed = (portable_output(test, self._project.root) for test in finding.passed)
+        if any(f".{split_target(test)[1] or test}".endswith(endings) for test in passed):
+            return None
+        return f"What failed without the fix did not run: {list_some(job.failed_without, 3)}."
 
     def _refute(self, job: Job, attempt: Json) -> Rechecked:
         if not job.history.is_refuted:
@@ -150,8 +170,7 @@ class Recheck:
         remedy = f"Read `mem show {job.entry.id} --diff`. If the entry is still true: {reaffirm}"
         return job.row(Result.NEEDS_REVIEW, detail, remedy)
 
-    def _renew(self, job: Job, attempt: Json, finding: Finding, *, reaffirmed: bool, as_recorded: bool) -> Rechecked:
-        grade = _grade(job, finding, has_new_guards=reaffirmed and bool(job.edited_guards))
+    def _renew(self, job: Job, attempt: Json, grade: Grade, *, reaffirmed: bool, as_recorded: bool) -> Rechecked:
         if job.is_current and not reaffirmed and grade == job.basis.grade:
             row = job.row(Result.CURRENT)
         else:
@@ -197,11 +216,11 @@ def _proving_anew(job: Job) -> str:
     )
 
 
-def _grade(job: Job, finding: Finding, *, has_new_guards: bool) -> Grade:
+def _grade(job: Job, finding: Finding, *, has_other_tests: bool) -> Grade:
     """A proof outlasts a renewal only with the very tests that were seen to fail."""
     if not finding.saw_tests:
         return Grade.CHECKED
-    return Grade.PROVED if job.anchor.grade == Grade.PROVED and not has_new_guards else Grade.TESTED
+    return Grade.PROVED if job.anchor.grade == Grade.PROVED and not has_other_tests else Grade.TESTED
 
 
 def _about_recorded_test(finding: Finding) -> str:

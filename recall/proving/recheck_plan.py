@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from indexer.base.errors import MemError
 from indexer.entries import Entry
+from recall.evidence.grades import Grade
 from recall.evidence.history import History, Step
 from recall.evidence.ledger import Ledger
 from recall.evidence.local import LOCAL
@@ -58,6 +59,7 @@ class Job(NamedTuple):
     task: Task
     before: Snapshot
     gone_guards: list[str]
+    failed_without: list[str]  # The tests that the grade `proved` rests on, if it has that grade.
 
     @property
     def is_entry_edited(self) -> bool:
@@ -71,6 +73,11 @@ class Job(NamedTuple):
     @property
     def is_current(self) -> bool:
         return not (self.is_entry_edited or self.basis.drift.changed or self.history.is_refuted)
+
+    @property
+    def has_passed_here_as_recorded(self) -> bool:
+        """Whether the anchor's guards were seen to pass on this very code."""
+        return not self.basis.drift.changed and self.basis.sequence > self.anchor.sequence
 
     @property
     def task_as_it_stands(self) -> Task:
@@ -112,4 +119,8 @@ def plan(
         result = Result.UNTRUSTED if isinstance(error, UntrustedError) else Result.NOT_RUN
         return Rechecked(receipt.id, entry.title, result, error.cause, error.remedy, basis.drift.changed)
     gone = [guard for guard in task.guards if not checkout.hashes([guard])]
-    return Job(receipt, entry, history, basis, history.anchor(entry), task, take_snapshot(checkout, task), gone)
+    # After a revert, tests that were reaffirmed for later code say nothing of this code.
+    is_anchor_as_it_is = basis.can_anchor and not basis.drift.changed
+    anchor = basis if is_anchor_as_it_is else history.anchor(entry)
+    failed_without = ledger.local.record(receipt).get("failedWithout", []) if anchor.grade == Grade.PROVED else []
+    return Job(receipt, entry, history, basis, anchor, task, take_snapshot(checkout, task), gone, failed_without)

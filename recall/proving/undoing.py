@@ -1,20 +1,21 @@
 """Red, then green: whether the guards pass with a change, and fail with its source part undone."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from indexer.base.errors import MemError
 from recall.code.edits import Change, find_change
 from recall.code.reversal import undone_files
 from recall.code.targets import split_target
+from recall.code.trees import File
 from recall.project.repositories import nearest_with
 from recall.project.root import Project
 from recall.project.wording import list_some
-from recall.proving.attempts import Task
+from recall.proving.attempts import Announce, Task
+from recall.proving.past_tests import PastTests
 from recall.proving.runners import Finding, Result
 from recall.proving.scratch import Scratch, scratch_copy
-
-Announce = Callable[[list[str], str], None]
 
 _NAME_THE_FIX = "If the fix is committed, name it with --since REF or --commit REV."
 
@@ -31,8 +32,7 @@ def try_undoing(project: Project, task: Task, announce: Announce) -> Undoing:
         failed = _tests_that_need_the_change(project, task, announce)
     except MemError as error:
         return Undoing(False, str(error), [])
-    verb = "fails" if len(failed) == 1 else "fail"
-    return Undoing(True, f"With the change undone, {list_some(failed, 3)} {verb}.", failed)
+    return Undoing(True, f"It passes with the change. Without it, this fails: {list_some(failed, 3)}", failed)
 
 
 def _tests_that_need_the_change(project: Project, task: Task, announce: Announce) -> list[str]:
@@ -48,38 +48,76 @@ def _tests_that_need_the_change(project: Project, task: Task, announce: Announce
     if not task.guards:
         raise MemError("There is no guard that could fail without the change.", "Name the test with --guard.")
 
-    with scratch_copy(project, commit=change.commit) as first:
-        green = _run(first, task, announce, f"at {change.commit[:10]}" if change.commit else "in a copy")
+    trial = _Trial(project, task, change, undone, announce)
+    green = trial.with_change()
     _require_pass(green, change)
-    # A second copy, so that nothing that the first run left behind can fail a test.
-    with scratch_copy(project, commit=change.commit) as second:
-        if second.stamp != first.stamp:
-            raise MemError("The code was edited while the check ran, so nothing was undone.", "Prove it again.")
-        for path in sorted(undone, key=lambda path: undone[path] is not None):  # A file may give way to a folder.
-            second.write(path, undone[path])
-        red = _run(second, task, announce, "with the change undone")
-
+    red = trial.without_change()
     if red.result is Result.NOT_RUN:
         raise MemError(
             f"With the change undone the guards did not run, which shows nothing. {red.cause}",
             "A test that also loads with the old code can show it; or narrow what is undone with --scope.",
         )
     failed = [test for test in red.failed if test in green.passed]
-    if red.result is not Result.FAILED or not failed:
+    if not failed:
         raise _passes_anyway(sorted(undone), is_past=bool(change.commit))
+    if change.commit:
+        return _failing_as_they_are_today(failed, PastTests(project, change, task.guards, green.passed), trial)
     return failed
 
 
-def _run(scratch: Scratch, task: Task, announce: Announce, stage: str) -> Finding:
-    checked = scratch.run(
-        task.command,
-        cwd=task.check.cwd,
-        scope=task.scope,
-        guards=task.guards,
-        timeout=task.check.timeout,
-        announce=lambda words: announce(words, stage),
+class _Trial:
+    """Each run has a copy of its own, so that nothing that an earlier one left behind can fail a test."""
+
+    def __init__(
+        self, project: Project, task: Task, change: Change, undone: dict[str, File | None], announce: Announce
+    ) -> None:
+        self._project, self._task, self._undone, self._announce = project, task, undone, announce
+        self._commit = change.commit
+        self._stamp: object = None
+
+    def with_change(self, prepare: Callable[[Scratch], None] | None = None) -> Finding:
+        with scratch_copy(self._project, commit=self._commit) as scratch:
+            self._stamp = scratch.stamp
+            return self._run(scratch, prepare, f"at {self._commit[:10]}" if self._commit else "in a copy")
+
+    def without_change(self, prepare: Callable[[Scratch], None] | None = None) -> Finding:
+        with scratch_copy(self._project, commit=self._commit) as scratch:
+            if scratch.stamp != self._stamp:
+                raise MemError("The code was edited while the check ran, so nothing was undone.", "Prove it again.")
+            # Removals come first, since a file may give way to a folder.
+            for path, file in sorted(self._undone.items(), key=lambda item: item[1] is not None):
+                scratch.write(path, file)
+            return self._run(scratch, prepare, "with the change undone")
+
+    def _run(self, scratch: Scratch, prepare: Callable[[Scratch], None] | None, stage: str) -> Finding:
+        if prepare:
+            prepare(scratch)
+        task = self._task
+        checked = scratch.run(
+            task.command,
+            cwd=task.check.cwd,
+            scope=task.scope,
+            guards=task.guards,
+            timeout=task.check.timeout,
+            announce=lambda words: self._announce(words, f"{stage}, with today's test" if prepare else stage),
+        )
+        return checked.finding(task.guards)
+
+
+def _failing_as_they_are_today(failed: list[str], past: PastTests, trial: _Trial) -> list[str]:
+    """Of the tests that failed without a past fix. If all have been edited since, their new form is tried."""
+    left = [test for test in failed if past.is_still_there(test)]
+    if unchanged := [test for test in left if past.is_as_it_was(test)]:
+        return unchanged
+    update = partial(past.bring_up_to_date, left)
+    passed = set(left).intersection(trial.with_change(update).passed) if left else set()
+    if passed and (failing := [test for test in trial.without_change(update).failed if test in passed]):
+        return failing
+    raise MemError(
+        f"Without the change {list_some(failed, 3)} failed, but that test has been edited or removed since, "
+        "and today's form of it does not show the fix.",
+        "See whether the lesson still holds.",
     )
-    return checked.finding(task.guards)
 
 
 def _require_pass(finding: Finding, change: Change) -> None:
