@@ -13,7 +13,8 @@ from recall.entries.view import open_view
 from recall.evidence.files import with_id
 from recall.evidence.grades import Grade
 from recall.evidence.kinds import Kind
-from recall.evidence.records import NewStep, Records
+from recall.evidence.rechecks import NewStep
+from recall.evidence.records import Records
 from recall.project.root import Project
 from recall.proving.receipts import describe_entry
 from recall.stores.bmad.javascript import json_hash, sections, stringify

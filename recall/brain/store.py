@@ -1,4 +1,4 @@
-"""The brain's entries: reading them, and adding to them."""
+"""Writing to the brain: where its entries go, and copying a project's entry there."""
 
 from indexer.base.errors import MemError
 from indexer.entries import Entry

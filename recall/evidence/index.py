@@ -111,7 +111,7 @@ class RecordIndex:
         now = {}
         with suppress(FileNotFoundError, NotADirectoryError):
             now = {name.removesuffix(".json"): signed for name, signed in signatures_in(self.folder, ".json").items()}
-        known = {record_id: rows[0][1][0] for record_id, rows in self._table.section(Section.FILE)}
+        known = {record_id: _signed_as(rows) for record_id, rows in self._table.section(Section.FILE)}
         if changed := {name for name in known.keys() | now.keys() if known.get(name, ()) != now.get(name)}:
             self._update(changed & known.keys(), changed & now.keys(), self._table.notes.get("folder"))
 
@@ -180,11 +180,16 @@ class RecordIndex:
         return len(record_ids) <= _LITTLE_FILES and sum(sizes) <= _LITTLE_BYTES
 
     def _has_changed(self, record_id: str) -> bool:
-        known = self.rows(Section.FILE, record_id)
-        return not known or known[0][1][0] is None or known[0][1][0] != self._signature(record_id)
+        known = _signed_as(self.rows(Section.FILE, record_id))
+        return known is None or known != self._signature(record_id)
 
     def _signature(self, record_id: str) -> Signature | None:
         return _signature(f"{self.folder}/{record_id}.json", follow=False)
+
+
+def _signed_as(file_rows: list[Row]) -> Signature | None:
+    """A record's signature when it was read. None if it was not, or if it might still have been growing."""
+    return next((signed for _, (signed, _) in file_rows), None)
 
 
 def _signature(path: str | Path, *, follow: bool) -> Signature | None:

@@ -83,14 +83,16 @@ def _proved(project: Project, hurried: bool) -> Iterator[tuple[str, _Name]]:
     if (project.root / EVIDENCE).exists():
         from recall.evidence.index import RecordIndex
         from recall.evidence.kinds import Section
+        from recall.evidence.summary import ENTRY, SEQUENCE
 
         index = RecordIndex(project, hurried=hurried)
         receipts = index.section(Section.RECEIPT)
         for receipt_id, rows in index.section(Section.STEP).items():
-            named = [(step[0], step[3], step[4]) for _, step in rows if step[3]]
+            named = [(step[SEQUENCE], *step[ENTRY]) for _, step in rows if any(step[ENTRY])]
             if named and receipt_id in receipts:
                 sequence, entry_id, body_hash = max(named)  # As the latest renewal knew it, perhaps in another file.
-                yield "" if sequence else receipts[receipt_id][0][1][0], (entry_id, body_hash)
+                _, (file, *_) = receipts[receipt_id][0]
+                yield "" if sequence else file, (entry_id, body_hash)
     if (project.root / OUTCOMES).exists():
         from recall.evidence.nexus_receipts import NexusReceipts
 

@@ -173,6 +173,7 @@ def attempt_key(source: Json) -> tuple[str, str, str]:
 
 def _salvage_text(line: str, key: str) -> str:
     found = re.search(rf'"{key}":\s*("(?:[^"\\]|\\.)*+")', line)
-    with suppress(ValueError):
+    try:
         return str(json.loads(found[1])) if found else ""
-    return ""
+    except ValueError:
+        return ""

@@ -7,15 +7,13 @@ from functools import cached_property
 from indexer.base.data import Json, pretty_json
 from indexer.base.errors import MemError
 from indexer.base.storage import write_atomic
-from recall.evidence.files import MAX_RECORD_BYTES, read_record, record_hash, record_name, with_id
+from recall.evidence.files import MAX_RECORD_BYTES, read_record, record_name, with_id
 from recall.evidence.index import RecordIndex
 from recall.evidence.kinds import Kind, Section
 from recall.evidence.rechecks import NewStep, packed, recheck_text
 from recall.evidence.shapes import VERSION, check_shape
 from recall.project.root import EVIDENCE, Project
 from recall.project.times import timestamp
-
-__all__ = ["NewStep", "Records"]
 
 _SEPARATE_FILES = 1  # The format in which an attempt, its acceptance and its receipt are a file each.
 
@@ -74,7 +72,7 @@ class Records:
         return [self.index.problems[record_id] for record_id, _ in rows]
 
     def _store(self, fields: Json) -> Json:
-        record: Json = json.loads(json.dumps({"id": record_hash(fields), **fields}))  # As it will be read.
+        record: Json = json.loads(json.dumps(with_id(fields)))  # As it will be read.
         check_shape(record, "The new record")
         data = (recheck_text(record) if record["kind"] == Kind.RECHECK else pretty_json(record)).encode()
         if len(data) > MAX_RECORD_BYTES:

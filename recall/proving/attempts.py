@@ -91,7 +91,7 @@ def take_snapshot(checkout: Checkout, task: Task) -> Snapshot:
 
 
 def run_task(project: Project, task: Task, announce: Announce) -> CheckRun:
-    project.path(task.check.cwd)
+    project.path(task.check.cwd)  # Refuses a folder outside the project.
     return run_check(
         task.command,
         root=project.root,

@@ -8,6 +8,7 @@ from indexer.base.errors import MemError
 from recall.project.root import Project
 from recall.proving.attempts import Announce, Task, run_task
 from recall.proving.runners import CheckRun, Finding, Result, batch_form, has_test
+from recall.proving.runners.placeholders import GUARDS, SCOPE
 
 
 class Observed(NamedTuple):
@@ -54,8 +55,8 @@ def _one_by_one(
 
 def _call_of(task: Task) -> tuple[object, ...]:
     """Equal for tasks that run the very same command."""
-    scope = task.scope if "{scope}" in task.command else []
-    guards = task.guards if "{guards}" in task.command else []
+    scope = task.scope if SCOPE in task.command else []
+    guards = task.guards if GUARDS in task.command else []
     return task.check.cwd, tuple(task.command), tuple(scope), tuple(guards)
 
 
@@ -74,5 +75,5 @@ def _observe(
     try:
         run = run_task(project, shared, announce)
     except MemError as error:
-        return [Observed(position, None, Finding(Result.NOT_RUN, str(error), False, [], [])) for position in positions]
+        return [Observed(position, None, Finding.not_run(str(error))) for position in positions]
     return [Observed(position, run, run.finding(tasks[position].guards)) for position in positions]

@@ -93,6 +93,7 @@ def _configured(project: Project, name: str, definition: Any) -> Check:
         raise MemError(f"{problem} cannot be split into words: {error}.", "Write it as a list.") from error
     if not words or not fits(words, [str]):
         raise MemError(f"{problem} has no command.", f'Write: {name} = ["pytest", "{{guards}}"]')
-    if words[0] in _PLACEHOLDERS or any(mark in word != mark for word in words for mark in _PLACEHOLDERS):
+    others = [word for word in words if word not in _PLACEHOLDERS]
+    if words[0] in _PLACEHOLDERS or any(mark in word for word in others for mark in _PLACEHOLDERS):
         raise MemError(f"{problem} misplaces a placeholder.", "Each must be a whole argument, after the program.")
     return make_check(project, words, ".", options.get("timeout"), name)

@@ -16,10 +16,6 @@ from recall.proving.sources import Recorded
 from recall.proving.trust import current_check, trusted_command
 
 
-def todays_guards(basis: Step) -> list[str]:
-    return _followed(basis.attempt["guards"], basis)
-
-
 def todays_task(checkout: Checkout, receipt_id: str, basis: Step, timeout: float | None) -> Task:
     """Raises `MemError` if the command is not trusted, or cannot be run here."""
     project = checkout.project
@@ -31,11 +27,11 @@ def todays_task(checkout: Checkout, receipt_id: str, basis: Step, timeout: float
             for place in _renamed_symbol(checkout, target, basis) or _surviving(checkout, target)
         }
     )
-    guards = todays_guards(basis)
+    guards = _followed(basis.attempt["guards"], basis)
     check = Check.from_stored(basis.attempt["check"])
     check = current_check(check, named_checks(project) if check.name else {})
     check = check._replace(timeout=timeout or check.timeout)
-    project.path(check.cwd)
+    project.path(check.cwd)  # Refuses a folder outside the project.
     renames = basis.attempt["renames"]
     for old, new in basis.drift.moved.items():
         renames = {typed: new if now == old else now for typed, now in renames.items()} | {old: new}

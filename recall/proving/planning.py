@@ -17,6 +17,7 @@ from recall.project.root import Project
 from recall.project.wording import list_some
 from recall.proving.attempts import LOCAL_RUN, Task
 from recall.proving.checks import Check
+from recall.proving.runners.placeholders import GUARDS
 from recall.proving.trust import trusted_command
 
 NO_GUARD = (
@@ -44,12 +45,13 @@ def plan_task(
     guards = sorted({_existing(checkout, typed, "guard") for typed in guards})
     command = trusted_command(project, check)
     change = _change_for(project, scope, since, commit)
-    takes_guards = not guards and (not scope or commit or "{guards}" in command)
+    takes_guards = not guards and (not scope or commit or GUARDS in command)
     if not scope or takes_guards:
         source, tests = targets_of_change(project, change) if change or not scope else ([], [])
         if not scope and not source:
             raise _no_scope(since, commit, has_tests=bool(tests))
-        source, tests = [] if scope else source, tests if takes_guards else []
+        source = [] if scope else source
+        tests = tests if takes_guards else []
         if change and change.commit:
             places = places_today(checkout, change.commit, source + tests)
             source, tests = _still_there(source, places, "code"), _still_there(tests, places, "tests")

@@ -91,7 +91,8 @@ class Recheck:
             plan(self.ledger, receipt, verdict, named=bool(named), everything=everything, timeout=self._timeout)
             for receipt, verdict in zip(receipts, self.ledger.verdicts(receipts), strict=True)
         ]
-        return [item for item in planned if isinstance(item, Job)], [i for i in planned if isinstance(i, Rechecked)]
+        jobs = [job for job in planned if isinstance(job, Job)]
+        return jobs, [row for row in planned if isinstance(row, Rechecked)]
 
     def _wants_recorded_test(self, job: Job) -> bool:
         return bool(job.edited_guards) and not job.is_entry_edited and not self._reaffirmed_by
@@ -156,7 +157,7 @@ class Recheck:
 
     def _refute(self, job: Job, attempt: Json) -> Rechecked:
         if not job.history.is_refuted:
-            self._add_step(job, Kind.REFUTATION, attempt)
+            self._steps.append(_step(job, Kind.REFUTATION, attempt))
         detail = f"{explain_failure(attempt)[0]} So {UNDONE}."
         remedy = f"Mend the code, or replace the entry: mem remember ... --supersedes {job.entry.id}"
         return job.row(Result.REFUTED, detail, remedy, attempt["output"])
@@ -164,7 +165,7 @@ class Recheck:
     def _leave_for_review(self, job: Job, attempt: Json, doubt: str) -> Rechecked:
         # A clearance lets an earlier pass on this same code count again. An edited test must not bring that about.
         if job.history.is_refuted and (job.basis.drift.changed or not job.edited_guards):
-            self._add_step(job, Kind.CLEARANCE, attempt)
+            self._steps.append(_step(job, Kind.CLEARANCE, attempt))
         detail = f"Its check passed, but {doubt}. {self._recorded_says.get(job.receipt.id, '')}".strip()
         reaffirm = f"mem recheck --reaffirm {job.receipt.id[:8]}"
         remedy = f"Read `mem show {job.entry.id} --diff`. If the entry is still true: {reaffirm}"
@@ -175,26 +176,21 @@ class Recheck:
             row = job.row(Result.CURRENT)
         else:
             row = job.row(Result.RENEWED)
-            step = self._add_step(job, Kind.RENEWAL, attempt, memory=describe_entry(job.entry), grade=grade)
+            step = _step(job, Kind.RENEWAL, attempt)._replace(memory=describe_entry(job.entry), grade=grade)
             if reaffirmed:
                 row.detail = f"Reaffirmed by {self._reaffirmed_by}."
                 if job.anchor.grade == Grade.PROVED and grade != Grade.PROVED:
                     row.detail += f" It is now {grade}, since today's guards were never seen to fail."
                 sources = capture(self._project, job.entry, attempt["scope"], attempt["guards"])
-                self._steps[-1] = step._replace(reaffirmed_by=self._reaffirmed_by, sources=sources)
+                step = step._replace(reaffirmed_by=self._reaffirmed_by, sources=sources)
             elif as_recorded:
                 fate = "is no longer there" if job.gone_guards else "has changed"
                 guards = list_some(job.gone_guards or job.edited_guards)
                 row.detail = f"The test passes as it was recorded. {guards} {fate}."
-                self._steps[-1] = step._replace(as_recorded=True)
+                step = step._replace(as_recorded=True)
+            self._steps.append(step)
         row.holds, row.grade = True, grade
         return row
-
-    def _add_step(
-        self, job: Job, kind: Kind, attempt: Json, *, memory: Json | None = None, grade: Grade | None = None
-    ) -> NewStep:
-        self._steps.append(NewStep(job.receipt.id, kind, job.history.sequence + 1, attempt, memory, grade))
-        return self._steps[-1]
 
     def _without_guard(self, job: Job) -> Rechecked:
         """A command that fails for want of its test refutes nothing."""
@@ -204,6 +200,10 @@ class Recheck:
             look = f"Read `mem show {job.entry.id} --diff`, and restore the fix if it was undone."
             remedy = f"{look} If the entry still holds, give it a test of today: {remedy}"
         return job.row(Result.NEEDS_REVIEW, detail.strip(), remedy)
+
+
+def _step(job: Job, kind: Kind, attempt: Json) -> NewStep:
+    return NewStep(job.receipt.id, kind, job.history.sequence + 1, attempt)
 
 
 def _proving_anew(job: Job) -> str:

@@ -1,6 +1,6 @@
 """Running a proof's guards as they were recorded against today's code, in a scratch copy."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from indexer.base.errors import MemError
@@ -12,17 +12,15 @@ from recall.evidence.history import Step
 from recall.project.root import Project
 from recall.proving.attempts import Task
 from recall.proving.restoring import Restoration, Restorer, pointed_at
-from recall.proving.runners import Finding, Result, run_check
+from recall.proving.runners import Finding, OnStart, Result, run_check
 from recall.proving.runners.placeholders import GUARDS
 from recall.proving.scratch import Scratch, scratch_copy
 
 MAX_BROKEN = 20  # Each edited guard costs a command that reports no tests one more run.
 _NO_CODE = b"(]\n"  # In no language, and no JSON.
 
-Announce = Callable[[list[str]], None]
 
-
-def run_as_recorded(project: Project, anchor: Step, task: Task, announce: Announce | None = None) -> Finding:
+def run_as_recorded(project: Project, anchor: Step, task: Task, announce: OnStart | None = None) -> Finding:
     """`task` is the recheck's, for today's targets. Only a recorded guard that is seen to run passes or fails."""
     findings = []
     try:
@@ -34,12 +32,16 @@ def run_as_recorded(project: Project, anchor: Step, task: Task, announce: Announ
                 if findings[-1].result is not Result.NOT_RUN:
                     return findings[-1]
     except MemError as error:
-        return _not_run(error.cause)
-    return findings[0] if findings else _not_run("The recorded guard cannot be put back into today's file unchanged.")
+        return Finding.not_run(error.cause)
+    return (
+        findings[0]
+        if findings
+        else Finding.not_run("The recorded guard cannot be put back into today's file unchanged.")
+    )
 
 
 class _Trial:
-    def __init__(self, project: Project, scratch: Scratch, anchor: Step, task: Task, announce: Announce | None) -> None:
+    def __init__(self, project: Project, scratch: Scratch, anchor: Step, task: Task, announce: OnStart | None) -> None:
         self._project = project
         self._scratch = scratch
         self._anchor = anchor
@@ -52,10 +54,10 @@ class _Trial:
             if finding.result is Result.PASSED and not finding.saw_tests:
                 return self._unless_unused(way, finding)
         if finding.result is Result.FAILED and self._fails_only_in_the_copy():
-            return _not_run("The check passes here, but not in a scratch copy, which lacks what git ignores.")
+            return Finding.not_run("The check passes here, but not in a scratch copy, which lacks what git ignores.")
         return finding
 
-    def _run_restored(self, way: Restoration, announce: Announce | None = None) -> Finding:
+    def _run_restored(self, way: Restoration, announce: OnStart | None = None) -> Finding:
         task, attempt = self._task, self._anchor.attempt
         places = {key: way.places.get(key, key) for key in attempt["guardHashes"]}
         folders = [self._anchor.drift.moved.get(guard, guard) for guard in attempt["guards"] if guard not in places]
@@ -69,13 +71,15 @@ class _Trial:
     def _unless_unused(self, way: Restoration, passed: Finding) -> Finding:
         """Without a report, the check may have run some other test. So it must fail when a restored one does."""
         if len(way.restored) > MAX_BROKEN:
-            return _not_run(f"The check reports no tests, and more than {MAX_BROKEN} of its guards have changed.")
+            return Finding.not_run(
+                f"The check reports no tests, and more than {MAX_BROKEN} of its guards have changed."
+            )
         for guard in way.restored:
             path, symbol = split_target(guard)
             failing = Source(path, way.files[path] or b"").with_failing(symbol) if symbol else None
             with self._written({path: failing or _NO_CODE}):
                 if self._run_restored(way).result is Result.PASSED:
-                    return _not_run(f"The check passes even with {guard} broken, so it does not run that guard.")
+                    return Finding.not_run(f"The check passes even with {guard} broken, so it does not run that guard.")
         return passed
 
     def _fails_only_in_the_copy(self) -> bool:
@@ -105,7 +109,3 @@ class _Trial:
         for path, data in files.items():
             is_script = data is not None and data.startswith(b"#!")  # If it was deleted, its mode went with it.
             self._scratch.write(path, File(data, is_executable=True) if data and is_script else data)
-
-
-def _not_run(cause: str) -> Finding:
-    return Finding(Result.NOT_RUN, cause, saw_tests=False, failed=[], passed=[])

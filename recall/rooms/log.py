@@ -59,6 +59,7 @@ def post(project: Project, room: Room, text: str, kind: str = "", by: str = "", 
         body += new.line() + "\n"
         whole = join_log(front or [f"room: {room.id}"], body.rstrip("\n") + "\n")
         rewrite_text(path, whole)
+    # An id counts the same lines before it, so the others need not be parsed.
     copies = "".join(line + "\n" for line in body.split("\n") if one_line(line) == new.line())
     *_, (_, entry_id, _) = posts_in(room.id, copies)
     where = {"sourceFile": room.log, "line": whole.count("\n")}
@@ -69,7 +70,7 @@ def wipe(project: Project, room: Room) -> None:
     import shutil
 
     folder = project.root / room.folder
-    project.path(room.folder)
+    project.path(room.folder)  # Refuses a folder outside the project.
     with locked(folder.parent):
         if folder.is_symlink():
             raise MemError(f"{room.folder} is a link, so nothing was removed.", "Remove it by hand.")

@@ -43,8 +43,9 @@ def newcomers(project: Project, rooms: Rooms, room: Room) -> tuple[list[str], li
     known = rooms.spellings_of((*room.roster, "user"))
     authors = {post.by.casefold(): mask(post.by) for *_, post in posts_in(room.id, text) if post.by}
     declined = {name.casefold() for name in _declined(split_log(text)[0])}
-    outside = [(key in declined, name) for key, name in authors.items() if key not in known]
-    return [name for was, name in outside if not was], [name for was, name in outside if was]
+    outside = {key: name for key, name in authors.items() if key not in known}
+    waiting = [name for key, name in outside.items() if key not in declined]
+    return waiting, [name for key, name in outside.items() if key in declined]
 
 
 def save(project: Project, room: Room, names: Sequence[str]) -> None:

@@ -13,7 +13,9 @@ from recall.proving.runners.findings import CheckRun, Finding, Result
 from recall.proving.runners.placeholders import JUNIT, fill
 from recall.proving.runners.recognition import recognise
 
-__all__ = ["CheckRun", "Finding", "Result", "batch_form", "has_test", "run_check", "spelled_command"]
+__all__ = ["CheckRun", "Finding", "OnStart", "Result", "batch_form", "has_test", "run_check", "spelled_command"]
+
+OnStart = Callable[[list[str]], None]  # Told the command as a person would type it, just before it runs.
 
 
 def spelled_command(
@@ -34,7 +36,7 @@ def run_check(
     guards: Sequence[str],
     timeout: float,
     variables: Mapping[str, str] | None = None,
-    announce: Callable[[list[str]], None] | None = None,
+    announce: OnStart | None = None,
 ) -> CheckRun:
     """Run a command that still holds its placeholders. The result needs no file under `root` afterwards."""
     runner = recognise(command, root, cwd)

@@ -67,9 +67,9 @@ class CheckRun(NamedTuple):
         failed, passed = _labels(relevant, Outcome.FAILED), _labels(relevant, Outcome.PASSED)
         if failed:
             return Finding(Result.FAILED, f"{list_some(failed)} failed.", bool(tests), failed, passed)
-        causes = (self._why_unproven(guard, cases) for guard, cases in tests.items())
-        if cause := next(filter(None, causes), "") if tests else self._why_unproven(None, self.cases):
-            return Finding.not_run(cause)
+        for guard, cases in tests.items() if tests else [(None, self.cases)]:
+            if cause := self._why_unproven(guard, cases):
+                return Finding.not_run(cause)
         if self.run.exit_code and not any(case.outcome in (Outcome.FAILED, Outcome.BROKEN) for case in self.cases):
             return Finding.not_run(f"No test failed, but the check ended with exit status {self.run.exit_code}.")
         return Finding(Result.PASSED, "", bool(tests), [], passed)

@@ -95,8 +95,8 @@ class JUnit(Runner):
 
 
 def _case(test: Element, place: Place) -> Case:
-    for problem in (*test.findall("failure"), *test.findall("error")):
-        message = f"{problem.get('message', '')}\n{problem.text or ''}"
+    if problems := [*test.findall("failure"), *test.findall("error")]:
+        message = f"{problems[0].get('message', '')}\n{problems[0].text or ''}"
         if _OUTSIDE_THE_TEST.match(message):
             return Case(place, Outcome.BROKEN, first_line(message))
         return failure(place, message)

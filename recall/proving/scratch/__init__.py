@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from indexer.base.errors import MemError, describe
 from indexer.base.lock import locked
 from recall.code.trees import File
 from recall.project.root import Project, clean_path
-from recall.proving.runners import CheckRun, run_check
+from recall.proving.runners import CheckRun, OnStart, run_check
 from recall.proving.scratch.copying import Copy, copy_project
 from recall.proving.scratch.folders import scratch_folder
 from recall.proving.scratch.paths import rerooted_command, rerooted_variables
@@ -37,7 +37,7 @@ class Scratch:
         scope: Sequence[str],
         guards: Sequence[str],
         timeout: float,
-        announce: Callable[[list[str]], None] | None = None,
+        announce: OnStart | None = None,
     ) -> CheckRun:
         def announce_as_typed(words: list[str]) -> None:
             if announce:

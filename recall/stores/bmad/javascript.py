@@ -99,5 +99,5 @@ def _number(value: float) -> str:
     elif -6 < point <= 0:
         text = f"0.{'0' * -point}{digits}"
     else:
-        text = f"{digits[0]}{'.' * (len(digits) > 1)}{digits[1:]}e{point - 1:+}"
+        text = f"{digits[0]}.{digits[1:]}".removesuffix(".") + f"e{point - 1:+}"
     return f"-{text}" if value < 0 else text

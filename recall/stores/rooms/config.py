@@ -137,7 +137,7 @@ def _is_name(room_id: str) -> bool:
 def _roster(group: Json) -> tuple[str, ...]:
     listed = [m for key in ("members", "cast") if isinstance(group.get(key), list) for m in group[key]]
     names = [[m.get("code"), m.get("name")] if isinstance(m, dict) else [m] for m in listed]
-    return tuple(name for spellings in names for name in spellings if isinstance(name, str))
+    return tuple(name for member in names for name in member if isinstance(name, str))
 
 
 def _table(parent: Json, key: str) -> Json:

@@ -57,7 +57,8 @@ def parse_post(line: str, tags: re.Pattern[str] = _TAG) -> Post:
         text = text[1:] if text.startswith("\\(") or (text[:1] == "\\" and _DATED.match(text, 1)) else text
     if "\\[supersedes " in text:
         text = re.sub(r"\\(\[supersedes \w+\])$", r"\1", text)
-    return Post(text, (tag[2] or "") if tag else "", (tag[1] or tag[3] or "") if tag else "", supersedes, date)
+    only_author, kind, author = tag.groups("") if tag else ("", "", "")
+    return Post(text, kind, only_author or author, supersedes, date)
 
 
 def split_log(text: str) -> tuple[list[str], str, int]:
@@ -66,8 +67,10 @@ def split_log(text: str) -> tuple[list[str], str, int]:
     first, _, rest = text[start:].partition("\n")
     is_opened = first.strip() == "---"
     closing = re.compile(r"(?m)^---[ \t]*$\n?").search(text, len(text) - len(rest) if is_opened else start)
-    front = text[start : closing.start()].split("\n")[is_opened:-1] if closing else []
-    if closing is None or not (is_opened or all(map(_KEY_LINE.match, front))):
+    if closing is None:
+        return [], text, 0
+    front = text[start : closing.start()].split("\n")[1 if is_opened else 0 : -1]
+    if not is_opened and not all(map(_KEY_LINE.match, front)):
         return [], text, 0
     return front, text[closing.end() :], text.count("\n", 0, closing.end())
 

@@ -5,7 +5,8 @@ from recall.code.checkout import Checkout
 from recall.entries.view import open_view
 from recall.evidence.grades import Grade
 from recall.evidence.ledger import Ledger
-from recall.evidence.records import NewStep, Records
+from recall.evidence.rechecks import NewStep
+from recall.evidence.records import Records
 from recall.project.root import Project
 from recall.proving.receipts import describe_entry
 
