@@ -121,10 +121,9 @@ class _Comparison:
 def _by_symbol(file: Difference, before: dict[str, str], after: dict[str, str]) -> Iterator[Difference]:
     for name in before | after:
         if before.get(name, "").rstrip() != after.get(name, "").rstrip():
+            change = Change.EDITED if name in before else Change.ADDED
             if name not in after:
                 change = Change.REMOVED
-            else:
-                change = Change.EDITED if name in before else Change.ADDED
             moved_to = file.moved_to and join_target(file.moved_to, name)
             found = Difference(file.receipt_id, file.part, join_target(file.target, name), change, moved_to)
             yield _with_diff(found, before.get(name, ""), after.get(name, ""))

@@ -4,6 +4,7 @@ A receipt rests on today's tests. One that was edited since the fix may have bee
 behaviour, so that its earlier form failed says nothing of it.
 """
 
+import re
 from collections.abc import Sequence
 
 from recall.code.changes import is_test_path
@@ -69,7 +70,15 @@ class PastTests:
 
 
 def _spliced(path: str, symbol: str, source: Source, into: bytes) -> bytes:
-    spliced = Source(path, into).with_symbol_from(source, symbol)
-    if is_test_path(path) and (language := language_of(path)):  # With the helpers and imports that it needs.
+    """Today's helpers and imports come along only if it needs a new one, since they may name what came later."""
+    earlier, pieces = Source(path, into), source.pieces()
+    spliced = earlier.with_symbol_from(source, symbol)
+    on_offer = _words(pieces[""]) | pieces.keys()
+    needs_more = (_words(source.text_of(symbol)) & on_offer) - _words(earlier.text_of(""))
+    if needs_more and is_test_path(path) and (language := language_of(path)):
         return with_old_symbols(spliced, source.without_other_tests([symbol]), [], language)
     return spliced
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))

@@ -94,7 +94,8 @@ def prove(
 
 def record_proof(project: Project, entry: Entry, attempt: Json, undoing: Undoing, commit: str) -> Json:
     """The receipt for a past fix that was proved before it had an entry."""
-    fields = _fields(project, entry, attempt, attempt["scope"], checked_interpretation(undated(entry.title))) | {
+    fields = _fields(project, entry, attempt, attempt["scope"], checked_interpretation(undated(entry.title)))
+    fields |= {
         "supersedes": [],
         "contradicts": [],
         **_graded_by_undoing(project, undoing),

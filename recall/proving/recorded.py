@@ -33,11 +33,9 @@ def run_as_recorded(project: Project, anchor: Step, task: Task, announce: OnStar
                     return findings[-1]
     except MemError as error:
         return Finding.not_run(error.cause)
-    return (
-        findings[0]
-        if findings
-        else Finding.not_run("The recorded guard cannot be put back into today's file unchanged.")
-    )
+    if findings:
+        return findings[0]
+    return Finding.not_run("The recorded guard cannot be put back into today's file unchanged.")
 
 
 class _Trial:
@@ -71,9 +69,7 @@ class _Trial:
     def _unless_unused(self, way: Restoration, passed: Finding) -> Finding:
         """Without a report, the check may have run some other test. So it must fail when a restored one does."""
         if len(way.restored) > MAX_BROKEN:
-            return Finding.not_run(
-                f"The check reports no tests, and more than {MAX_BROKEN} of its guards have changed."
-            )
+            return Finding.not_run(f"The check reports no tests, and over {MAX_BROKEN} of its guards have changed.")
         for guard in way.restored:
             path, symbol = split_target(guard)
             failing = Source(path, way.files[path] or b"").with_failing(symbol) if symbol else None

@@ -58,6 +58,8 @@ def _tests_that_need_the_change(project: Project, task: Task, announce: Announce
             "A test that also loads with the old code can show it; or narrow what is undone with --scope.",
         )
     failed = [test for test in red.failed if test in green.passed]
+    # Go fails a test along with its subtest, which says more.
+    failed = [test for test in failed if not any(other.startswith(f"{test}.") for other in failed)]
     if not failed:
         raise _passes_anyway(sorted(undone), is_past=bool(change.commit))
     if change.commit:

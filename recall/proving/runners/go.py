@@ -90,8 +90,10 @@ class Go(Runner):
                 files[name].append(file)
         of_suites = [name for name in files if "." in name]
         parents = {test.rpartition("/")[0] for test in tests}
+        passed = [test for test, outcome in tests.items() if outcome == Outcome.PASSED and test not in parents]
+        with_a_pass = {test[: slash.start()] for test in passed for slash in re.finditer("/", test)}
         for test, outcome in tests.items():
-            if outcome == Outcome.PASSED and test in parents:  # Its subtests speak for it: all may be skipped.
+            if outcome == Outcome.PASSED and test in parents and test not in with_a_pass:  # All were skipped.
                 continue
             names = tuple(test.split("/"))
             # Build tags can give two files a test of one name, and then either may have run.

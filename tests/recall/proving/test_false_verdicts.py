@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from recall import Memory
 from tests.recall.proving.till import FIX, GUARD, PRICE, PYTEST, TEST, TESTS, Till
 from tests.runners import require
 
@@ -58,6 +59,16 @@ def test_a_past_fix_is_proved_only_by_the_test_as_it_is_today(till, edit, grade)
     assert till.memory.add_receipt(till.entry, PYTEST, commit="HEAD~1").grade == grade
 
 
+@pytest.mark.parametrize("body", ["assert 0.3 == total(cart())", "assert math.fabs(total(cart())) == 0.3"])
+def test_todays_form_of_a_past_test_brings_only_the_imports_that_it_needs(till, body):
+    till.commit("Round totals")
+    till.write(PRICE, till.read(PRICE) + "\ndef refund(): pass\n")
+    till.replace(TEST, "assert total(cart()) == 0.3", body)
+    till.replace(TEST, "tax, total", "tax, total\nimport math" if "math" in body else "refund, tax, total")
+    till.commit("Later")
+    assert till.memory.add_receipt(till.entry, PYTEST, commit="HEAD~1").grade == "proved"
+
+
 def test_a_test_that_was_reaffirmed_for_later_code_does_not_refute_earlier_code(till):
     receipt = till.memory.prove(till.entry, PYTEST, scope=[f"{PRICE}::total"], guards=[GUARD], undo=False)
     before = till.read(PRICE)
@@ -83,3 +94,40 @@ def test_a_tool_that_is_missing_behind_make_refutes_nothing(till, recipe):
     till.memory.prove(till.entry, ["make", "test"], scope=[PRICE], guards=[TEST])
     till.write("Makefile", f"test:\n\t{recipe}\n" if recipe else "other:\n")
     assert recheck(till, all=True).result == "not-run"
+
+
+@pytest.mark.parametrize(
+    ("body", "failing"),
+    [
+        ('t.Run("a", func(t *testing.T) {}); if Total() != 2 { t.Fail() }', "TestTotal"),
+        ('t.Run("a", func(t *testing.T) { if Total() != 2 { t.Fail() } })', "TestTotal.a"),
+    ],
+)
+def test_a_go_test_with_subtests_is_proved_wherever_it_fails(project, body, failing):
+    require("go")
+    project.write("go.mod", "module example.invalid/shop\n\ngo 1.18\n")
+    project.write("price.go", "package shop\nfunc Total() int { return 1 }\n")
+    entry = project.remember("The total is two")
+    project.commit()
+    project.replace("price.go", "1", "2")
+    project.write("price_test.go", f'package shop\nimport "testing"\nfunc TestTotal(t *testing.T) {{ {body} }}\n')
+    memory = Memory(project.root)
+    assert memory.add_receipt(entry, ["go", "test", "{guards}"]).record["failedWithout"] == [
+        f"price_test.go::{failing}"
+    ]
+    assert [row.result for row in memory.recheck(all=True)] == ["current"]
+
+
+def test_a_past_fix_is_not_proved_by_a_table_of_cases_that_has_lost_its_case(till):
+    table = "from price import total\nCASES = [([1], 1){}]\n"
+    table += "def test_total():\n    assert all(total(a) == b for a, b in CASES)\n"
+    till.write(TEST, table.format(""))
+    till.git("add", TEST)
+    till.git("commit", "-m", "Test totals")
+    till.write(TEST, table.format(", ([0.1, 0.2], 0.3)"))
+    till.commit("Round totals")
+    till.write(TEST, table.format(""))
+    till.replace(PRICE, *FIX)
+    till.commit("Go back")
+    receipt = till.memory.add_receipt(till.entry, PYTEST, commit="HEAD~1")
+    assert (receipt.grade, "edited or removed since" in receipt.grade_reason) == ("tested", True)
