@@ -21,6 +21,7 @@ from recall.evidence.local import LOCAL
 from recall.evidence.verdicts import Receipt
 from recall.search.about_watch import Watched
 
+_SESSION = "session"  # A handoff lists the files that were in hand, and says nothing of their code.
 _GLOB_SIGN = r"[*?\[\]{}]"
 
 
@@ -115,6 +116,7 @@ class Subjects:
         keys |= {SYMBOL + word for word in words} | {GLOB + glob for glob in globs}
         proved = self._ledger.entries_of(list(filter(matters, self._ledger.receipts_at([".", *paths, *losers]))))
         named = self._corpus.find("mention", [*map(well_formed, keys)])  # A file's name need not be UTF-8.
+        named = [entry for entry in named if entry.type != _SESSION]
         found = {(entry.file, entry.line): entry for entry in named + proved}
         return [entry for entry in found.values() if not entry.is_event and entry.type != UPKEEP]
 

@@ -85,6 +85,13 @@ def test_the_narrowest_come_first(shop, no_index):
     assert of_file(shop, "shop/cart.py", no_index=no_index) == expected
 
 
+def test_a_handoff_is_not_about_the_files_that_it_lists(shop):
+    shop.write("shop/other.py", "LIMIT = 4\n")
+    handed = Memory(shop.root).handoff("limits", next_steps="Raise it again")
+    assert "`shop/other.py`" in shop.read(handed.source_file)
+    assert of_file(shop, "shop/other.py") == []
+
+
 @pytest.mark.parametrize("how", ["unstaged", "staged", "committed"])
 @pytest.mark.parametrize("is_proved", [False, True])
 def test_moves_are_followed(shop, how, is_proved):
