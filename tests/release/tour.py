@@ -95,12 +95,21 @@ def _entries_and_evidence(shop, mem):
 
 def _past_fixes(shop, mem):
     shop.commit()
-    shop.replace("outbox.py", "pass", "return True")
+    shop.replace("outbox.py", "pass", "return len(__name__) > 0")
     test = "class Outbox(unittest.TestCase):\n    def test_send(self):\n        self.assertTrue(outbox.send())\n"
     shop.write("tests/test_outbox.py", f"import unittest\nimport outbox\n{test}")
     shop.commit("Fix the answer of send")
     mem("learn")
+    mem("recall", "answer", "--history")
+    shop.replace("outbox.py", "return len(__name__) > 0", "pass")
+    mem("review", "--format", "github")
+    shop.replace("outbox.py", "pass", "return len(__name__) > 0")
     mem("learn", "HEAD", "--yes", *UNITTEST, "{guards}")
+    shop.replace("outbox.py", "return len(__name__) > 0", "return 2")
+    shop.replace("tests/test_outbox.py", "assertTrue(outbox.send())", "assertEqual(outbox.send(), 2)")
+    mem("recheck", "--dry-run")
+    mem("show", "Fix the answer of send", "--diff")
+    mem("remember", "lesson", "Count what was sent", *UNITTEST, "{guards}")
 
 
 def _journal(mem):
