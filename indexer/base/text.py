@@ -24,20 +24,12 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    text, encoding = _as_utf8(data) or _as_detected(data)
+    text, encoding = _as_detected(data)
     if "\r" not in text:
         return Decoded(text, encoding, "\n")
     pairs = text.count("\r\n")
     counts = {"\r\n": pairs, "\n": text.count("\n") - pairs, "\r": text.count("\r") - pairs}
     return Decoded(unify_newlines(text), encoding, max(counts, key=counts.__getitem__))
-
-
-def _as_utf8(data: bytes) -> tuple[str, str] | None:
-    """Nearly every file is plain UTF-8, and the library takes as long to import as Python to start."""
-    try:
-        return None if b"\0" in data else (data.removeprefix(codecs.BOM_UTF8).decode(), "utf-8")
-    except UnicodeDecodeError:
-        return None
 
 
 def _as_detected(data: bytes) -> tuple[str, str]:
