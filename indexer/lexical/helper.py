@@ -18,6 +18,7 @@ from queue import Queue
 from threading import Thread
 from typing import IO
 
+from indexer.base.storage import size_of
 from indexer.entries import Entry
 from indexer.lexical.documents import fingerprint
 from indexer.lexical.files import read_whole
@@ -63,7 +64,7 @@ class Helper:
 @contextmanager
 def started(files: Sequence[SourceFile]) -> Iterator[Helper | None]:
     """A helper for most of `files`, if there is a core for one. It has ended when the block has."""
-    share = [file for at, file in enumerate(files) if at % _ONE_LEFT_IN and file.signature[0] <= _LARGEST_FILE]
+    share = [file for at, file in enumerate(files) if at % _ONE_LEFT_IN and size_of(file.signature) <= _LARGEST_FILE]
     with ExitStack() as stack:
         helper = None
         # In a program that embeds Python, `sys.executable` is that program.

@@ -8,6 +8,7 @@ from pathlib import Path
 import tantivy
 
 from indexer.base.errors import BusyError, MemError, describe
+from indexer.base.storage import size_of
 from indexer.corpus import Corpus, Progress
 from indexer.lexical.manifest import Manifest, load_manifest, save_manifest
 from indexer.lexical.snapshot import Snapshot
@@ -18,7 +19,7 @@ _HURRIED_BYTES = 1_000_000
 
 
 def is_little_work(files: Sequence[SourceFile]) -> bool:
-    return sum(file.signature[0] + 1000 for file in files) <= _HURRIED_BYTES
+    return sum(size_of(file.signature) + 1000 for file in files) <= _HURRIED_BYTES
 
 
 class LexicalIndex:

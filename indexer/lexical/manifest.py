@@ -14,8 +14,11 @@ from indexer.sources import SourceFile
 INDEX_VERSION = (15, Stemmer.version())
 
 # The file's signature (None if it must be read again), the hash of its text and setting, its warnings, its setting,
-# the length of its text, and the gaps that `indexer.appends` found in it.
+# the length of its text, and the gaps that `indexer.appends` found in it. It is a plain tuple, since every
+# recall loads one for each file, and marshal stores no named one.
 FileState = tuple[Signature | None, str, tuple[str, ...], str, int, tuple[tuple[int, int], ...]]
+
+_UNKNOWN: FileState = (None, "", (), "", 0, ())
 
 
 class Manifest(NamedTuple):
@@ -25,11 +28,17 @@ class Manifest(NamedTuple):
     parts: dict[str, Signature]  # Tantivy's own files. If one differs, it was damaged or half written.
 
     def changed(self, files: Iterable[SourceFile]) -> list[SourceFile]:
-        return [
-            file
-            for file in files
-            if (known := self.files.get(file.label)) is None or known[0] != file.signature or known[3] != file.setting
-        ]
+        found = []
+        for file in files:
+            signed, _, _, setting, _, _ = self.files.get(file.label, _UNKNOWN)
+            if signed != file.signature or setting != file.setting:
+                found.append(file)
+        return found
+
+    def warnings(self) -> list[str]:
+        """In the order of their files."""
+        by_label = {label: warnings for label, (_, _, warnings, _, _, _) in self.files.items() if warnings}
+        return [warning for label in sorted(by_label) for warning in by_label[label]]
 
     def is_intact(self, folder: str) -> bool:
         try:

@@ -23,11 +23,7 @@ class Snapshot:
         self.manifest = manifest
         self.size = self._searcher.num_docs
         self.total_length = manifest.total_length
-        self.warnings = [
-            warning
-            for label in sorted(label for label, state in manifest.files.items() if state[2])
-            for warning in manifest.files[label][2]
-        ]
+        self.warnings = manifest.warnings()
         self._has_fading = self._searcher.doc_freq("fades", True) > 0
         self._has_successors = bool(self._searcher.terms_with_prefix("supersedes", "", limit=1))
         self._frequencies: dict[str, int] = {}

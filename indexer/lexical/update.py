@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import tantivy
 
+from indexer.base.storage import size_of
 from indexer.corpus import Progress
 from indexer.entries import Entry
 from indexer.lexical.documents import fingerprint, to_document
@@ -39,17 +40,17 @@ class Update:
             for label in removed:
                 self._replace(label, [])
                 del self._files[label]
-            done, total = 0, sum(file.signature[0] for file in changed)
+            done, total = 0, sum(size_of(file.signature) for file in changed)
 
             def report(share: float) -> None:
                 if progress:
-                    progress(done + int(share * file.signature[0]), total)
+                    progress(done + int(share * size_of(file.signature)), total)
 
             with self._helper(changed) as helper:
                 for file in changed:
                     report(0)
                     self._files[file.label] = self._read(file, helper, report)
-                    done += file.signature[0]
+                    done += size_of(file.signature)
             if "_writer" in vars(self):
                 self._writer.commit()
         finally:
@@ -60,7 +61,7 @@ class Update:
 
     def _helper(self, changed: Sequence[SourceFile]) -> "AbstractContextManager[Helper | None]":
         new = [file for file in changed if file.label not in self._files]
-        if sum(file.signature[0] for file in new) < _BYTES_WORTH_HELP:
+        if sum(size_of(file.signature) for file in new) < _BYTES_WORTH_HELP:
             return nullcontext()
         from indexer.lexical.helper import started
 
