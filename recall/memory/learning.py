@@ -9,9 +9,7 @@ from recall.memory.listing import Listing
 from recall.memory.proving import Command, Proving
 
 if TYPE_CHECKING:
-    from recall.code.history.fixes import PastFix
     from recall.upkeep.learn.candidates import Candidate
-    from recall.upkeep.learn.failures import Failures
     from recall.upkeep.learn.run import Learnt
 
 _DIFF_LIMIT = 20_000
@@ -26,7 +24,7 @@ class Learning(Proving):
         Those that an earlier run did not prove come last.
         """
         from recall.code.edits import change_of_commit
-        from recall.upkeep.learn.candidates import named_candidate, ranked
+        from recall.upkeep.learn.candidates import named_candidate, ranked, untried_first
         from recall.upkeep.learn.failures import Failures
         from recall.upkeep.learn.learnt import LearntCommits
 
@@ -39,7 +37,7 @@ class Learning(Proving):
         if changes:
             found = [named_candidate(self._project, history, change) for change in dict.fromkeys(changes)]
         else:
-            found = _untried_first(ranked(self._project, history, learnt), failures, limit)
+            found = untried_first(ranked(self._project, history, learnt), failures, limit)
         for fix, candidate in found:
             candidate.failure = failures.latest(fix.commit)
             candidate.diff = history.diff(fix, _DIFF_LIMIT) if diff else None
@@ -105,18 +103,3 @@ class Learning(Proving):
             if isinstance(fix, Candidate)
         ]
         return list({fix.commit: fix for fix in [*(self.candidates(names) if names else ()), *worded]}.values())
-
-
-def _untried_first(
-    best_first: "Iterable[tuple[PastFix, Candidate]]", failures: "Failures", limit: int
-) -> "list[tuple[PastFix, Candidate]]":
-    """Each fix is slow to find, so no more are read than it takes."""
-    untried, failed = [], []
-    for fix, candidate in best_first:
-        if failures.latest(fix.commit):
-            failed.append((fix, candidate))
-        else:
-            untried.append((fix, candidate))
-        if len(untried) == limit:
-            break
-    return (untried + failed)[:limit]

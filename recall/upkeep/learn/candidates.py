@@ -1,6 +1,6 @@
 """The past fixes that are most worth a lesson."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 
@@ -15,6 +15,7 @@ from recall.code.history import FixHistory
 from recall.code.history.fixes import PastFix
 from recall.project.git import git
 from recall.project.root import Project
+from recall.upkeep.learn.failures import Failures
 from recall.upkeep.learn.learnt import LearntCommits
 from recall.upkeep.learn.wording import cause_of, title_of
 from recall.upkeep.learn.worth import worth
@@ -42,6 +43,21 @@ def ranked(project: Project, history: FixHistory, learnt: LearntCommits) -> Iter
         if key not in seen and not learnt.entry_id(fix.commit, candidate.title, candidate.guards):
             yield fix, candidate
         seen.add(key)
+
+
+def untried_first(
+    best_first: Iterable[tuple[PastFix, Candidate]], failures: Failures, limit: int
+) -> list[tuple[PastFix, Candidate]]:
+    """Each fix is slow to find, so no more are read than it takes."""
+    untried, failed = [], []
+    for fix, candidate in best_first:
+        if failures.latest(fix.commit):
+            failed.append((fix, candidate))
+        else:
+            untried.append((fix, candidate))
+        if len(untried) == limit:
+            break
+    return (untried + failed)[:limit]
 
 
 def _still_guarded(project: Project, history: FixHistory) -> Iterator[tuple[PastFix, Candidate]]:

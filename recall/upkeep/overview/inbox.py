@@ -56,7 +56,7 @@ class Inbox:
 
 def inbox(survey: Survey, duplicates: Mapping[str, Proposal], only: Part | None, page: int) -> Inbox:
     """With `only`, the other parts are counted, and have no rows."""
-    project, ledger = survey.view.project, survey.ledger
+    ledger = survey.ledger
     warnings = [warning for warning in survey.view.warnings if not warning.startswith(DISPUTE)]  # They have a part.
     facts = _facts(survey, warnings)
     parts: dict[Part, Paged[Any]] = {}
@@ -66,9 +66,6 @@ def inbox(survey: Survey, duplicates: Mapping[str, Proposal], only: Part | None,
             parts[part] = (paged(items, page, PAGE) if only else paged(items, 1, PREVIEW)).map(describe)
         elif items:
             parts[part] = Paged([], len(items), 1, 1)
-
-    def with_failure(fix: Candidate) -> Candidate:
-        return replace(fix, failure=Failures(project).latest(fix.commit))
 
     for need in Need:
         add(Part(need), [troubled for troubled in survey.troubled if troubled.need is need], survey.described)
@@ -80,7 +77,7 @@ def inbox(survey: Survey, duplicates: Mapping[str, Proposal], only: Part | None,
     disputed = {fact.id for pair in in_dispute for fact in pair}
     add(Part.FACTS, [fact for fact in facts if fact.status == PROPOSED and fact.id not in disputed])
     add(Part.PROMOTIONS, _promotions(survey, warnings))
-    add(Part.FIXES, survey.fixes, with_failure)
+    add(Part.FIXES, _fixes(survey))
     groups = [row for part in parts.values() for row in part.rows if isinstance(row, Rivals)]
     survey.note_versions(entry for group in groups for entry, _ in group.sides)
     return Inbox(
@@ -94,6 +91,13 @@ def inbox(survey: Survey, duplicates: Mapping[str, Proposal], only: Part | None,
         checks=_checks(survey, warnings),
         warnings=list(dict.fromkeys(warnings + ledger.warnings)),
     )
+
+
+def _fixes(survey: Survey) -> list[Candidate]:
+    """Those that were tried in vain come last. A failed try changes no file, so the survey may be older than it."""
+    failures = Failures(survey.view.project)
+    fixes = [replace(fix, failure=failures.latest(fix.commit)) for fix in survey.fixes]
+    return sorted(fixes, key=lambda fix: fix.failure is not None)
 
 
 def _facts(survey: Survey, warnings: list[str]) -> list[Fact]:

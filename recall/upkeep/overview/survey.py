@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
 
 from indexer.entries import Entry
 from recall.code.history import FixHistory
 from recall.entries.view import View
 from recall.evidence.ledger import Ledger
 from recall.evidence.versions import versions
-from recall.upkeep.learn.candidates import Candidate, ranked
+from recall.upkeep.learn.candidates import Candidate, ranked, untried_first
+from recall.upkeep.learn.failures import Failures
 from recall.upkeep.learn.learnt import LearntCommits
 from recall.upkeep.overview.coverage import Coverage
 from recall.upkeep.overview.proofs import Troubled, WaitingProof, describe, troubled_receipts
@@ -43,8 +43,9 @@ class Survey:
 
     @cached_property
     def fixes(self) -> list[Candidate]:
-        found = (fix for _, fix in ranked(self.view.project, self.history, LearntCommits(self.view)))
-        return list(islice((fix for fix in found if fix.commit not in self.set_aside), MAX_FIXES))
+        best_first = ranked(self.view.project, self.history, LearntCommits(self.view))
+        wanted = ((fix, candidate) for fix, candidate in best_first if fix.commit not in self.set_aside)
+        return [candidate for _, candidate in untried_first(wanted, Failures(self.view.project), MAX_FIXES)]
 
     @cached_property
     def coverage(self) -> Coverage:

@@ -4,11 +4,14 @@ import subprocess
 
 import pytest
 
+from recall.entries.view import open_view
 from recall.mcp.callers import Caller
 from recall.mcp.members import Members
 from recall.mcp.tools import call, offered
 from recall.memory.guest import SharedEntries
+from recall.memory.overview import Overview
 from recall.project.root import Project
+from recall.upkeep.overview.inbox import Part
 from tests.recall.mcp.test_greeting import answers_of_the_sdk, hello, request
 from tests.recall.upkeep.learn.fixes import UNITTEST
 from tests.support import MEM
@@ -32,10 +35,15 @@ def test_a_fix_that_was_not_proved_is_listed_last(repo):
     untried, failed = repo.fix("total"), repo.fix("tax")
     repo.replace("tax.py", "right", "off")
     assert repo.listed() == [failed, untried]
+    project = Project(repo.root)
+    overview = Overview(repo.memory, project, lambda: open_view(project))
+    assert [fix.commit for fix in overview.inbox().parts[Part.FIXES].rows] == [failed, untried]
 
     repo.memory.learn(failed, UNITTEST)
     assert repo.listed() == [untried, failed]
     assert [fix.commit for fix in repo.memory.candidates(limit=1)] == [untried]
+    cards = overview.inbox().parts[Part.FIXES].rows
+    assert [(fix.commit, bool(fix.failure)) for fix in cards] == [(untried, False), (failed, True)]
 
 
 def test_init_offers_only_fixes_that_have_no_lesson(repo):
