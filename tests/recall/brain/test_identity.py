@@ -21,11 +21,11 @@ def preferences(project, home):
     [
         ("style: terse  # for now\n", ["style: terse"]),
         ("version: 1\nname:\npreferences:\n#  - Be brief\n", []),
-        ("name: 'Ana #1'\nemoji: no\npython: 3.10\n", ["name: Ana #1", "emoji: no", "python: 3.10"]),
+        ("name: 'Visitor #1'\nemoji: no\npython: 3.10\n", ["name: Visitor #1", "emoji: no", "python: 3.10"]),
         ("preferences: [Ask first, Be brief]\n", ["Ask first", "Be brief"]),
         ("about: >-\n  Works on\n  tills\n", ["about: Works on tills"]),
         ("code:\n  avoid:\n    - globals\n", ["code: avoid: globals"]),
-        ("\ufeff```yaml\r\nname: Ana\r\n```\r\n", ["name: Ana"]),
+        ("\ufeff```yaml\r\nname: Visitor\r\n```\r\n", ["name: Visitor"]),
         ("key: ghp_" + "a1B2" * 9, ["key: [masked]"]),
     ],
 )

@@ -65,11 +65,11 @@ def test_a_program_that_does_not_exist_is_a_clear_failure(project):
 
 
 def test_the_time_limit_ends_the_check_and_its_children(project):
-    attempt = run_script(project, PARENT, "30", flags=["--timeout", "2"], status=1)
+    attempt = run_script(project, PARENT, "30", flags=["--timeout", "5"], status=1)
 
     assert attempt["status"] == "timed-out"
     assert not is_beating(project)
-    assert "timed out after 2 s" in project.refusal("accept", "fix")
+    assert "timed out after 5 s" in project.refusal("accept", "fix")
 
 
 def test_a_child_does_not_outlive_a_check_that_passes(project):

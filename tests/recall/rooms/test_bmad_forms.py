@@ -8,16 +8,16 @@ from recall.stores.rooms.memlog import log_entries
 
 TEAM = "_bmad/custom/bmad-party-mode.toml"
 LOG = "_bmad-output/party-mode/memories/crew/.memlog.md"
-AGENTS = '[agents.bmad-agent-architect]\nname = "Winston"\n'
+AGENTS = '[agents.bmad-agent-architect]\nname = "Planner"\n'
 SHIPPED = """[[workflow.party_members]]
 code = "taster"
-name = "Tess"
+name = "Cook"
 
 [[workflow.party_groups]]
 id = "crew"
 name = "Kitchen crew"
 scene = "They taste everything."
-members = ["taster", "Winston"]
+members = ["taster", "Planner"]
 memory = false
 """
 
@@ -31,9 +31,9 @@ def test_a_shipped_room_keeps_its_members_and_scene_and_aliases_are_known(projec
     (group,) = tomllib.loads(SHIPPED)["workflow"]["party_groups"]
     assert tomllib.loads(project.read(TEAM))["workflow"]["party_groups"] == [group | {"memory": True}]
     assert shipped.read_text() == SHIPPED
-    for author in ("architect", "bmad-agent-architect", "TESS", "Ana"):
+    for author in ("architect", "bmad-agent-architect", "COOK", "Visitor"):
         rooms.log("crew", "Hello", by=author)
-    assert rooms.wrap_up("crew").newcomers == ["Ana"]
+    assert rooms.wrap_up("crew").newcomers == ["Visitor"]
     rooms.log("installed", "Hello", by="architect")
     assert rooms.wrap_up("installed").newcomers == []
 
@@ -57,10 +57,22 @@ def test_a_log_that_two_branches_began_holds_only_the_posts(project):
 @pytest.mark.parametrize(
     ("line", "kind", "by", "word", "hashed"),
     [
-        ("- (open question by Ana) Refunds", "open question", "Ana", "question", "(open question by Ana) Refunds"),
+        (
+            "- (open question by Visitor) Refunds",
+            "open question",
+            "Visitor",
+            "question",
+            "(open question by Visitor) Refunds",
+        ),
         ("- (idea/ux) Refunds", "idea/ux", "", "ux", "(idea/ux) Refunds"),
         ("- (tech-debt) Refunds", "tech-debt", "", "debt", "Refunds"),
-        ("2026-01-05 — Refunds (big risk by Ana Li)", "big risk", "Ana Li", "risk", "Refunds (big risk by Ana Li)"),
+        (
+            "2026-01-05 — Refunds (big risk by night shift)",
+            "big risk",
+            "night shift",
+            "risk",
+            "Refunds (big risk by night shift)",
+        ),
     ],
 )
 def test_a_tag_of_any_words_is_the_type_and_ids_and_hashes_stay(project, line, kind, by, word, hashed):
