@@ -28,6 +28,7 @@ def test_entries_of_both_layouts_and_their_standing(shop):
         LEARNT: "accepted-current",
         "Cache keys carry the tenant": "refuted",
         "Trim labels": "accepted-current",
+        "Fees never round to nothing": "accepted-current",
         "Copy lists": "superseded",
         "Copy shared lists": "unverified",
         "Queue mail": "unverified",  # Its source says that each file is one document.
@@ -46,11 +47,12 @@ def test_a_retirement_keeps_its_reason_and_its_successor(shop):
 
 
 def test_grades_and_every_state_of_the_code_that_a_receipt_knows(shop):
-    assert rows(shop.json("outcomes"), "grade", "eligible") == [("proved", True), ("proved", False), ("tested", True)]
+    verdicts = rows(shop.json("outcomes"), "grade", "eligible")
+    assert verdicts == [("proved", True), ("proved", False), ("tested", True), ("proved", True)]
 
     shop.replace("shop/prices.py", "ndigits=2", "2")
     shop.replace("shop/prices.py", 'f"{product}"', 'f"{tenant}:{product}"')
-    assert rows(shop.json("outcomes"), "eligible") == [(True,)] * 3
+    assert rows(shop.json("outcomes"), "eligible") == [(True,)] * 4
 
 
 def test_the_trusted_check_still_renews_through_the_recorded_test(shop):
@@ -59,6 +61,14 @@ def test_the_trusted_check_still_renews_through_the_recorded_test(shop):
 
     assert rows(shop.json("trust", "--list"), "trusted") == [(True,)]
     assert rows(shop.json("recheck", shop.recall("suppliers").results[0].id), "result") == [("renewed",)]
+
+
+def test_a_guard_that_is_a_whole_file_still_refutes(shop):
+    shop.replace("shop/fees.py", "max(total // 10, 1)", "total // 10")
+    done = shop.json("recheck", shop.recall("orders").results[0].id, status=1)
+
+    assert rows(done, "result") == [("refuted",)]
+    assert "test_a_small_total_pays_one" in done["results"][0]["detail"]
 
 
 def test_settings(shop):
