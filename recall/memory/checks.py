@@ -1,5 +1,6 @@
 """`Memory.checks`."""
 
+import builtins  # A method below is called `list`.
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -20,7 +21,6 @@ class KnownCheck:
     local_command: list[str]  # As it would run here.
 
 
-_Rows = list[KnownCheck]
 _Chosen = list[Check]
 
 
@@ -30,11 +30,13 @@ class Checks:
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def list(self, names: arguments.OneOrMore = None) -> _Rows:
+    def list(self, names: arguments.OneOrMore = None) -> builtins.list[KnownCheck]:
         """The checks, and whether each is trusted."""
         return [self._describe(check) for check in self._chosen(names)]
 
-    def trust(self, names: arguments.OneOrMore = None, *, confirm: Callable[[KnownCheck], bool] | None = None) -> _Rows:
+    def trust(
+        self, names: arguments.OneOrMore = None, *, confirm: Callable[[KnownCheck], bool] | None = None
+    ) -> builtins.list[KnownCheck]:
         """Let `mem` run these checks. `confirm` is asked about each that is not yet trusted."""
         checks = self._chosen(names)
         waiting = [check for check in checks if not trust.is_trusted(self._project, check)]
@@ -42,7 +44,7 @@ class Checks:
             trust.approve(self._project, approved)
         return [self._describe(check) for check in checks]
 
-    def revoke(self, names: arguments.OneOrMore = None) -> _Rows:
+    def revoke(self, names: arguments.OneOrMore = None) -> builtins.list[KnownCheck]:
         """Take the approval back."""
         checks = self._chosen(names)
         trust.revoke(self._project, checks)

@@ -1,5 +1,7 @@
 """`Memory.notes`."""
 
+import builtins  # A method below is called `list`.
+
 from recall.brain import notes as store
 from recall.brain.location import PAUSED
 from recall.brain.notes import Revision
@@ -41,7 +43,7 @@ class Notes:
         """Delete a note. Its revisions can still be read."""
         return self._store.delete(arguments.text("path", path), arguments.optional_number("expect", expect))
 
-    def history(self, path: str) -> list[Revision]:
+    def history(self, path: str) -> builtins.list[Revision]:
         """A note's revisions, newest first, without their texts."""
         return self._store.history(arguments.text("path", path))
 

@@ -1,5 +1,6 @@
 """`Memory.rooms`."""
 
+import builtins  # A method below is called `list`.
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -98,7 +99,7 @@ class Rooms:
         log.wipe(self._project, chosen)
         return _describe(chosen)
 
-    def list(self) -> list[Room]:
+    def list(self) -> builtins.list[Room]:
         """Every room, whether or not it keeps a log."""
         return [_describe(room) for room in sorted(config.Rooms(self._project).all.values())]
 

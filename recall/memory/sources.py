@@ -1,5 +1,6 @@
 """`Memory.sources`."""
 
+import builtins  # A method below is called `list`.
 from collections.abc import Callable
 from posixpath import normpath
 
@@ -44,6 +45,6 @@ class Sources:
         """Stop searching a source. Its files stay."""
         return remove_source(self._project, arguments.path("path", path))
 
-    def list(self) -> list[Source]:
+    def list(self) -> builtins.list[Source]:
         """The project's sources, then this user's external ones."""
         return list_sources(self._project)
