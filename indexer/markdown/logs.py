@@ -30,7 +30,8 @@ class Log:
         expects_intro = self.is_framed or (self.h3_entries and bool(self.content.titles))
         for section in (self.content.root, *self.content.titles):
             blocks = self.content.paragraph_items(section.blocks) or section.blocks
-            yield from self._loose(blocks, place, expects_intro=expects_intro)
+            if self.h3_entries or not (self.is_framed and preface.is_foreword(self.page, blocks)):
+                yield from self._loose(blocks, place, expects_intro=expects_intro)
         yield from self._siblings(self.content.root.children, place)
 
     def _siblings(self, sections: list[Section], place: Place) -> Iterator[Cut]:

@@ -22,6 +22,12 @@ def is_intro(page: Page, prose: list[Block], *, is_expected: bool = False, below
     return is_expected or is_explicit or all(signals.announces(b.lead) or signals.is_caption(b.lead) for b in rest)
 
 
+def is_foreword(page: Page, blocks: list[Block]) -> bool:
+    """Above entries that have ids, a few paragraphs that set no rule describe the log, in whatever words."""
+    is_brief_prose = all(block.kind == TEXT for block in blocks) and page.length(blocks) <= 2 * INTRO_LENGTH
+    return is_brief_prose and not any(map(signals.advises, _sentences(page, blocks)))
+
+
 def lead_in(page: Page, block: Block) -> str:
     """Return the text of a paragraph that ends in a colon."""
     text = " ".join(page.lines[block.start : block.stop]).strip()
@@ -40,12 +46,18 @@ def is_guide(section: Section, *, is_framed: bool) -> bool:
         return True
     if is_framed and signals.names_a_legend(section.title):
         return all(signals.defines_a_term(block.lead) for block in section.blocks if block.is_listed)
-    if not signals.names_a_guide(section.title):
-        return False
     body = [line for line in section.page.lines[section.start + 1 : section.own_stop] if line]
+    if not signals.names_a_guide(section.title):
+        return is_framed and _shows_an_entry(section.title, body)
     if "template" in section.title.lower() or any(line[:2] == "##" or signals.is_about_entries(line) for line in body):
         return True
     return 2 * sum(map(signals.is_about_notes, body)) >= max(len(body), 1)
+
+
+def _shows_an_entry(title: str, body: list[str]) -> bool:
+    """Does a section that is no entry by its title hold an example of one? A heading in its body is a fenced one."""
+    examples = (line[3:] for line in body if line.startswith("## "))
+    return any(map(signals.has_id, examples)) and not (signals.is_stamped(title) or signals.is_claim(title))
 
 
 def is_unused_log(page: Page, preface: list[Block], sections: list[Section]) -> bool:

@@ -134,6 +134,32 @@ def test_a_real_entry_is_not_taken_for_a_description_or_a_legend(text):
     assert any("nginx" in entry.text for entry in cut(text, name="ERRORS.md"))
 
 
+FOREWORD = "Was wir für die Backstube festgelegt haben, mit den Gründen dafür und mit dem Preis, den es hatte. " * 4
+EXAMPLE = "So sieht es aus:\n```markdown\n## D-00 Beispiel\nText.\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("above", "is_entry"),
+    [
+        (FOREWORD, False),
+        (FOREWORD * 2, True),
+        (f"{FOREWORD}Never open the oven early.", True),
+        (f"## Aufbau\n{EXAMPLE}", False),
+        (f"## D-02 Aufbau\n{EXAMPLE}", True),
+        (f"## Numbers need two digits\n{EXAMPLE}", True),
+        ("## Aufbau\nSo sieht es aus:\n```markdown\n## Brot\n```\n", True),
+    ],
+)
+def test_what_explains_a_log_of_numbered_entries_is_no_entry_in_any_language(above, is_entry):
+    found = cut(f"# Entscheidungen\n{above}\n\n## D-01 Ofen\nEr bleibt.\n")
+    assert [entry.title == "D-01 Ofen" for entry in found] == [False] * is_entry + [True]
+
+
+@pytest.mark.parametrize("title", ["Ofen", "D-01 Ofen"])
+def test_long_prose_in_a_memory_file_is_an_entry_whatever_is_appended(title):
+    assert len(cut(f"# Entscheidungen\n{FOREWORD}\n\n### {title}\nEr bleibt.\n", h3_entries=True)) == 2
+
+
 def test_a_source_can_overrule_the_guess():
     assert [entry.title for entry in cut("# Shop\n## Mail\nA.\n## Carts\nB.\n", shape="log")] == ["Mail", "Carts"]
     assert [entry.title for entry in cut("# Lessons\n- One.\n- Two.\n", shape="document")] == ["Lessons"]
