@@ -31,7 +31,8 @@ def guess_shape(content: Content, front: dict[str, str], name: str, *, h3_entrie
         is_form = signals.names_a_template(signals.stem(name))
         is_one = _is_one_subject(content, front, name, is_record=is_record or is_form, is_log=is_log)
     else:
-        is_one = is_record or ("title" in front and signals.is_claim(title) and not is_log)
+        is_subject = _is_editor_rule(front, name) or ("title" in front and signals.is_claim(title))
+        is_one = is_record or (is_subject and not is_log)
         is_one = (is_one and not h3_entries) or not (content.is_list(blocks) or content.paragraph_items(blocks))
     return "document" if is_one else "log"
 
@@ -50,7 +51,7 @@ def _is_one_subject(content: Content, front: dict[str, str], name: str, *, is_re
         return True
     if _are_stamped(sections) or parts.total() >= max(2 * len(parts) - 1, 2):  # The parts repeat.
         return False
-    if name.endswith(".mdc") and front:  # An editor applies such a rule as a whole.
+    if _is_editor_rule(front, name):
         return True
     if len(parts) >= 2 and 3 * len(parts) >= len(tops):
         return not (is_log and signals.is_decision(children[0].title))  # A decision log may have one entry so far.
@@ -61,6 +62,11 @@ def _is_one_subject(content: Content, front: dict[str, str], name: str, *, is_re
     if is_described or parts or leading_date(name):
         return True
     return not _hold_lessons(content, sections) or _is_essay(content, sections, has_parts=False)
+
+
+def _is_editor_rule(front: dict[str, str], name: str) -> bool:
+    """An editor applies such a rule as a whole."""
+    return name.endswith(".mdc") and bool(front)
 
 
 def _are_stamped(sections: list[Section]) -> bool:

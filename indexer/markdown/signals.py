@@ -30,7 +30,7 @@ is_part = _heading(
     r"|specification|status|summary|symptoms?|trade-?offs?|unstable prefix|what happened|why|ideas"
     r"|how to apply|contexte|décisions?|conséquences|statut|leçon|problème|pourquoi|contexto|decisión"
     r"|decisão|estado|consecuencias|consequências|kontext|entscheidung|контекст|решение|статус"
-    r"|[❌✅] (?:wrong|correct)|背景|决策|决定|決定|理由|原因|影响|状态|问题|教训|결정|배경)"
+    r"|(?:[❌✅] )?(?:wrong|correct)|背景|决策|决定|決定|理由|原因|影响|状态|问题|教训|결정|배경)"
     r"(?: (?:considered|details|statement|learned|made|solutions)|(?: and | & |/| / )[\w ]{1,30})?"
 )
 is_decision = _heading("decision(?: outcome)?|décision|decisión|decisão|entscheidung|решение|决策|決定")

@@ -50,6 +50,12 @@ FILES = {
         ["We fixed the till.", "Flour came."],
     ),
     "tests.mdc": ("---\ndescription: Tests\n---\n## Unit\n- Use no network at all.\n## Slow\n- Mark them.\n", ["Unit"]),
+    "ovens.mdc": ("---\nalwaysApply: true\n---\n# Ovens\n1. Read the log.\n2. Then reset it.\n", ["Ovens"]),
+    "lessons.mdc": ("---\nalwaysApply: true\n---\n- Pin gcc.\n- Stay offline.\n", ["Pin gcc.", "Stay offline."]),
+    "dough-patterns.md": (
+        "# Patterns\n## Rest it\n### WRONG (tears)\nRoll it.\n### CORRECT\nWait.\n## Salt it\nLast of all.\n",
+        ["Rest it", "Salt it"],
+    ),
     "ERRORS.md": (
         f"## [ERR-20260101-001] font\n{ERROR}## [ERR-20260102-001] link\n{ERROR}",
         ["[ERR-20260101-001] font", "[ERR-20260102-001] link"],
