@@ -48,7 +48,7 @@ class Retirements(Writer):
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
         retired = [row for row in rows_of(world, warnings, "list") if row["standing"] == "retired"]
-        return [row["withheld"]["remedy"].partition("retired: ")[2].removesuffix(")") for row in retired]
+        return [row["withheld"]["remedy"].partition("retired: ")[2].partition(")")[0] for row in retired]
 
 
 class Undoings(Retirements):
