@@ -26,6 +26,12 @@ def main(arguments: list[str] | None = None) -> int:
         return dispatch(words)
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        from recall.cli.causes import was_interrupted
+
+        if was_interrupted(error):
+            return 130
+        raise
 
 
 def _dispatch_and_leave(words: list[str]) -> int:

@@ -1,6 +1,5 @@
 """Parse, call the library, render. Every failure is translated here, once."""
 
-import errno
 import os
 
 from indexer.base.errors import MemError, describe
@@ -33,12 +32,14 @@ def _answer(session: Session, words: list[str]) -> int:
     except OutputError:
         raise
     except Exception as error:
-        if _was_interrupted(error):
+        from recall.cli.causes import met_read_only_folder, was_interrupted
+
+        if was_interrupted(error):
             raise KeyboardInterrupt from None
         if os.environ.get("MEM_DEBUG") and not isinstance(error, MemError):
             raise
         failure = error if isinstance(error, MemError) else _unforeseen(error)
-        if _met_read_only_folder(error):
+        if met_read_only_folder(error):
             failure.extend("In an agent's sandbox, use mem's MCP tools instead: their server runs outside it.")
         print_failure(failure, session.take_notices(), as_json=session.as_json)
         return 2 if isinstance(error, UsageError) else 1
@@ -72,24 +73,6 @@ def _run(session: Session, words: list[str]) -> Reply:
 def _as_typed(word: str) -> str:
     """Under `LC_ALL=C`, UTF-8 arguments arrive as escaped bytes. Paths need those; text does not."""
     return word if os.path.lexists(word) else well_formed(word)
-
-
-def _with_causes(error: BaseException) -> list[BaseException]:
-    chain = [error]
-    while (cause := chain[-1].__context__ or chain[-1].__cause__) and cause not in chain:  # It can be a loop.
-        chain.append(cause)
-    return chain
-
-
-def _was_interrupted(error: BaseException) -> bool:
-    """Libraries wrap Ctrl-C in errors of their own, above all while they are imported."""
-    return any(isinstance(cause, KeyboardInterrupt) for cause in _with_causes(error))
-
-
-def _met_read_only_folder(error: BaseException) -> bool:
-    """These are what the sandboxes of Linux and of macOS answer to a write."""
-    refusals = (errno.EROFS, errno.EPERM)
-    return any(isinstance(cause, OSError) and cause.errno in refusals for cause in _with_causes(error))
 
 
 def _unforeseen(error: Exception) -> MemError:

@@ -119,6 +119,21 @@ def test_a_killed_init_is_completed_by_the_next(project, file, is_renamed):
     assert [check["trusted"] for check in project.json("trust", "--list")["results"]] == [True]
 
 
+@pytest.mark.parametrize(
+    ("error", "is_ctrl_c"),
+    [
+        ("ImportError(\"Failed to import 'zlib.decompress' - cannot initialise module strings.\")", True),
+        ("RuntimeError('in __set_name__') from KeyboardInterrupt()", True),
+        ("ImportError('A damaged library')", False),
+    ],
+)
+def test_ctrl_c_is_quiet_when_a_library_being_imported_disguises_it(project, error, is_ctrl_c):
+    project.write("Stemmer.py", f"raise {error}\n")
+    start = "import sys, recall.cli; sys.exit(recall.cli.main())"
+    done = subprocess.run([sys.executable, "-B", "-c", start, "list"], cwd=project.root, capture_output=True)
+    assert (done.returncode, bool(done.stderr)) == ((130, False) if is_ctrl_c else (1, True))
+
+
 def test_a_stored_score_is_no_failure_when_its_proposal_cannot_be_written(project):
     project.write(".agents/memory/patterns.md", "### Lift slowly\n")
     project.write(".bmad/memory/promotions.ndjson", "\n".encode("utf-16"))
