@@ -37,7 +37,7 @@ def newest_file_time(survey: Survey, now: float) -> float:
 def _file_times(folder: str, names: list[str]) -> list[float]:
     """`folder` ends with a slash. Asking through the open folder spares the system a walk down each file's path."""
     try:
-        opened = None if sys.platform == "win32" else os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        opened = None if sys.platform == "win32" else os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
     except OSError:
         return []
     prefix = folder if opened is None else ""
