@@ -1,18 +1,26 @@
 """A quick way to tell that nothing has changed, for a process that asks again and again.
 
-It looks at every file, as a listing does. But a folder whose signature is as it was need not be listed, and no
-setting need be read again.
+A folder whose signature is as it was need not be listed, and no setting need be read again. The files are looked at
+one by one, unless a tripwire vouches for them.
 """
 
 import os
 import sys
+import time
 from collections.abc import Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from indexer.base.storage import Signature, is_settled, signature
 from recall.entries.catalog import ROOM_FOLDERS, SourcePlace, selection_for, source_places
 from recall.project.root import EVIDENCE, JOURNAL, OUTCOMES, Project
 from recall.project.settings import SETTINGS
+
+if TYPE_CHECKING:
+    from indexer.base.tripwire import Tripwire
+
+_LOOKS_BEFORE_A_TRIPWIRE = 4  # Laying one, and taking it up, cost as much as several looks.
+_SECONDS_ON_TRUST = 1.0  # A write through a memory map trips no wire, so the files are still looked at this often.
 
 
 class _UnsureError(Exception):
@@ -25,6 +33,8 @@ class Stamps:
     def __init__(self) -> None:
         self._paths: dict[str, Signature | None] = {}  # What is missing has None.
         self._files: dict[str, tuple[list[bytes], list[Signature]]] = {}  # By folder.
+        self._looks = 0
+        self._vouching: tuple[Tripwire, float] | None = None  # With the time until which it is believed.
 
     @classmethod
     def take(cls, project: Project) -> "Stamps | None":
@@ -42,9 +52,29 @@ class Stamps:
         try:
             if any(_signature_at(path) != then for path, then in self._paths.items()):
                 return False
-            return all(_signatures_in(folder, names) == then for folder, (names, then) in self._files.items())
+            return self._files_hold()
         except OSError:
             return False
+
+    def _files_hold(self) -> bool:
+        tripwire, until = self._vouching or (None, 0)
+        if tripwire and tripwire.is_tripped:
+            tripwire, self._vouching, self._looks = None, None, 0
+        now = time.monotonic()
+        if tripwire and now < until:
+            return True
+        self._looks += 1
+        if self._looks == _LOOKS_BEFORE_A_TRIPWIRE:
+            tripwire = self._lay_tripwire()  # Before the look, so that no write falls between the two.
+        holds = all(_signatures_in(folder, names) == then for folder, (names, then) in self._files.items())
+        self._vouching = (tripwire, now + _SECONDS_ON_TRUST) if tripwire and holds else None
+        return holds
+
+    def _lay_tripwire(self) -> "Tripwire | None":
+        from indexer.base.tripwire import lay_tripwire
+
+        by_folder = ((os.fsencode(folder), names) for folder, (names, _) in self._files.items())
+        return lay_tripwire([os.path.join(folder, name) for folder, names in by_folder for name in names])
 
     def _add_project(self, project: Project) -> None:
         for name in ROOM_FOLDERS:

@@ -1,5 +1,7 @@
 """A `Memory` that is kept sees every change in its very next answer."""
 
+import gc
+import mmap
 import os
 import shutil
 import time
@@ -54,8 +56,9 @@ CHANGES = {
 }
 
 
-@pytest.fixture
-def asked_often(project):
+@pytest.fixture(params=[4, 10], ids=["looking", "with a tripwire"])
+def asked_often(project, request):
+    gc.collect()  # A process lays only a few tripwires at once.
     project.write(LESSONS, "### Horse crossings\nWait.\n")
     project.write(SETTINGS, 'sources = ["docs", "later", "NOTES.md"]\n')
     project.write("NOTES.md", "# Notes\nNone yet.\n")
@@ -65,7 +68,7 @@ def asked_often(project):
     (project.root / "docs/deep/empty").mkdir(parents=True)
     time.sleep(0.05)  # A signature counts only once its clock has ticked.
     memory = Memory(project.root)
-    for _ in range(4):
+    for _ in range(request.param):
         assert not memory.recall("zebra").results
     return memory
 
@@ -77,6 +80,16 @@ def test_a_change_shows_at_once(project, asked_often, change):
     change(project)
     assert not stamps.hold()
     assert asked_often.recall("zebra").results
+
+
+def test_a_write_through_a_memory_map_shows_within_a_second(project, asked_often):
+    with (project.root / LESSONS).open("r+b") as file, mmap.mmap(file.fileno(), 0) as mapped:
+        before = os.fstat(file.fileno()).st_ctime_ns
+        mapped[4:9] = b"Zebra"
+        if os.fstat(file.fileno()).st_ctime_ns == before:
+            pytest.skip("This file system gives such a write no time of its own.")
+        time.sleep(1.05)
+        assert asked_often.recall("zebra").results
 
 
 def test_a_deleted_file_is_gone_at_once(project, asked_often):
