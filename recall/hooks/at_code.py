@@ -82,8 +82,16 @@ class _News:
             *self._titles(),
         ]
         for path in {*self._edited, *self._read}:
-            self._conversation.keep(f"{self._watch.edition} {path}", self._code.fence(path, self._may_be_news))
+            self._put_up_fence(path)
         return framed("\n".join(lines)) if lines else ""
+
+    def _put_up_fence(self, path: str) -> None:
+        """So that the next edit beside the entries' code need not open the memory."""
+        symbols = self._code.symbols_at_stake(path, self._may_be_news)
+        fence = self._code.fence(path, symbols)
+        self._conversation.keep(f"{self._watch.edition} {path}", fence)
+        if fence and symbols == self._code.symbols_at_stake(path, lambda *_: True):
+            self._watch.keep_fence(path, self._code.content(path) or b"", fence)
 
     def _claimed(self, found: list[Advice]) -> tuple[list[Advice], int]:
         """Those that are news, and how many more there was no room for."""

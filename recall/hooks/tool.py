@@ -71,12 +71,23 @@ def _may_be_news(watch: "Watch", conversation: Conversation, path: str, edit: Fi
     """Not if the code of every entry that could still be news stands in the file, letter for letter, as it did."""
     if (content := _content(watch, path)) is None:
         return watch.may_cover(path)
-    data = b"\0" + content + b"\0"
-    added = "\n".join(step.new for step in edit.steps).encode(errors="replace") if edit.steps else data
+    added = "\n".join(step.new for step in edit.steps).encode(errors="replace") if edit.steps else content
     if not watch.may_cover(path, added):
         return False
-    fence = conversation.kept(f"{watch.edition} {path}")
-    return not isinstance(fence, dict) or any(data.count(piece.encode("latin-1")) != n for piece, n in fence.items())
+    if isinstance(own_fence := conversation.kept(f"{watch.edition} {path}"), dict):
+        return not _stands(own_fence, content)
+    if (fence := watch.fence(path, content)) is None:
+        return True
+    from recall.hooks.undoing import text_before
+
+    # Another conversation put this fence up, and the file may have been anything since then.
+    before = text_before(edit, content)
+    return before is None or not (_stands(fence, before.replace(b"\r\n", b"\n")) and _stands(fence, content))
+
+
+def _stands(fence: dict[str, int], content: bytes) -> bool:
+    text = b"\0" + content + b"\0"
+    return all(text.count(piece.encode("latin-1")) == count for piece, count in fence.items())
 
 
 def _may_undo_a_fix(watch: "Watch", conversation: Conversation, path: str, edit: FileEdit) -> bool:

@@ -10,13 +10,15 @@ from recall.project.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from recall.memory.hurried import HurriedMemory, WatchList
 
 _FORMAT = 2
 
 
 class Watch:
-    """`edition`, `may_cover`, `fixed_lines` and `guard_files` are for after `prepare`."""
+    """`edition`, `may_cover`, `fixed_lines`, `guard_files` and the fences are for after `prepare`."""
 
     def __init__(self, folder: str, directory: str | None) -> None:
         self._folder, self._directory = folder, directory
@@ -67,6 +69,19 @@ class Watch:
         """For the last name of each guard, the files that have a guard of that name."""
         return self._kept["guards"]
 
+    def fence(self, path: str, content: bytes) -> dict[str, int] | None:
+        """Around the code of every entry about this file, if a hook has looked at it since the memory last changed."""
+        fence: dict[str, int] | None = _load_cached(self._fence_file(path), self._fence_version(path, content))
+        return fence
+
+    def keep_fence(self, path: str, content: bytes, fence: dict[str, int]) -> None:
+        from pathlib import Path
+
+        from indexer.base.storage import save_cached
+
+        if self._kept["is_settled"] and fence != self.fence(path, content):
+            save_cached(Path(self._fence_file(path)), self._fence_version(path, content), fence)
+
     def inside(self, path: str) -> str | None:
         """The project's name for a file, or None if it lies outside."""
         try:
@@ -104,18 +119,32 @@ class Watch:
         with suppress(OSError):
             os.unlink(self._file)
 
+    def _fence_file(self, path: str) -> str:
+        return os.path.join(self._kept["cache"], "watched-fences", short_name(path))
+
+    def _fence_version(self, path: str, content: bytes) -> object:
+        """A watched symbol that moves into the file has no piece in its fence, so the watched names count too."""
+        from recall.search.about_watch import watched_words
+
+        return self._key, self.edition, path, watched_words(self._kept["watched"], content)
+
     def _load(self) -> "WatchList":
-        """As `load_cached` would, which is slow to import. Empty if a file that it rests on has changed."""
-        try:
-            with open(self._file, "rb") as file:
-                checksum, data = file.read(4), file.read()
-            if crc32(data) != int.from_bytes(checksum):
-                return {}
-            key, kept = marshal.loads(data)
-        except (OSError, EOFError, ValueError, TypeError):
-            return {}
-        is_current = key == self._key and all(_signature(path) == was for path, was in kept["signatures"].items())
-        return kept if is_current else {}
+        """Empty if a file that it rests on has changed."""
+        kept: WatchList | None = _load_cached(self._file, self._key)
+        return kept if kept and all(_signature(path) == was for path, was in kept["signatures"].items()) else {}
+
+
+def _load_cached(path: str, version: object) -> "Any":
+    """As `load_cached` in the storage module would, which is slow to import."""
+    try:
+        with open(path, "rb") as file:
+            checksum, data = file.read(4), file.read()
+        if crc32(data) != int.from_bytes(checksum):
+            return None
+        kept_version, value = marshal.loads(data)
+    except (OSError, EOFError, ValueError, TypeError):
+        return None
+    return value if kept_version == version else None
 
 
 def _signature(path: str) -> tuple[int, int, int, int] | None:

@@ -110,16 +110,19 @@ class AtCode:
         signatures = (file.signature for file in self._view.files if not file.label.endswith(".ndjson"))
         return any(written > moment * 1e9 for _, written, _, _ in signatures)
 
-    def fence(self, path: str, counts: Callable[[str, bool], bool]) -> dict[str, int] | None:
-        """See `fence_around`. It is around the code of each entry that `counts`, by its id and by having a receipt."""
-        from recall.code.fences import cached_fence
-
-        symbols = {
+    def symbols_at_stake(self, path: str, counts: Callable[[str, bool], bool]) -> set[str]:
+        """Those of each entry that `counts`, by its id and by having a receipt. The whole file is the empty name."""
+        return {
             split_target(target)[1]
             for entry, targets, _ in self._about(path)
             if counts(entry.id, bool(self._ledger.receipts_of(entry)))
             for target in targets
         }
+
+    def fence(self, path: str, symbols: set[str]) -> dict[str, int] | None:
+        """See `fence_around`."""
+        from recall.code.fences import cached_fence
+
         if not symbols:
             return {}
         data = self.content(path)

@@ -19,5 +19,11 @@ def may_be_watched(watched: Watched, path: str, content: bytes = b"") -> bool:
         f"\0{path}\0" not in files  # A new file may be a watched one that has moved.
         or not names.isdisjoint([".", *path.split("/")])
         or any(path.startswith(start) and path.endswith(end) for start, end in globs)
-        or not words.isdisjoint(content.translate(_WORDS_ONLY).decode(errors="replace").split())
+        or bool(watched_words(watched, content))
     )
+
+
+def watched_words(watched: Watched, content: bytes) -> list[str]:
+    """The words of `content`, in order, that end the name of a symbol that an entry is about."""
+    _, _, words, _ = watched
+    return list(filter(words.__contains__, content.translate(_WORDS_ONLY).decode(errors="replace").split()))

@@ -43,9 +43,35 @@ def test_a_comment_is_no_change(agent, lesson):
         ("len(rows)\n", "len(rows)\n\n\ndef create():\n    pass\n"),
     ],
 )
-def test_a_change_at_a_symbols_edge_is_seen_after_a_silent_edit(claude, lesson, old, new):
+@pytest.mark.parametrize("session", ["one", "another"])
+def test_a_change_at_a_symbols_edge_is_seen_after_a_silent_edit(claude, lesson, old, new, session):
     assert claude.edit("src/db.py", "import re", "import os") == ""
-    assert lesson in claude.edit("src/db.py", old, new)
+    assert lesson in Claude(claude.project, session).edit("src/db.py", old, new)
+
+
+def test_what_one_conversation_was_told_does_not_silence_another(claude, lesson):
+    other = claude.project.remember("Count lazily", "See `src/db.py::count`.")
+    time.sleep(0.03)
+    assert other in claude.edit(*ELSEWHERE)
+    assert other in Claude(claude.project, "another").edit("src/db.py", "list(rows)", "tuple(rows)")
+
+
+def test_putting_code_back_as_another_conversation_saw_it_is_a_change(agent, lesson):
+    assert Claude(agent.project, "another").edit(*ELSEWHERE) == ""
+    agent.project.replace("src/db.py", "CREATE", "MAKE")
+    assert lesson in agent.edit("src/db.py", "MAKE", "CREATE")
+
+
+def test_a_symbol_that_moves_in_beside_proved_code_is_seen_by_the_next_conversation(claude, lesson):
+    project, function = claude.project, "\n\ndef shorten(text):\n    return text[:80]\n"
+    project.write("src/other.py", f"LIMIT = 1\n{function}")
+    moved = project.remember("Cut at 80", "In `src/other.py::shorten`.")
+    project.commit()
+    time.sleep(0.03)
+    assert claude.edit(*ELSEWHERE) == ""
+    project.write("src/other.py", "LIMIT = 1\n")
+    project.write("src/db.py", project.read("src/db.py") + function)
+    assert moved in Claude(project, "another").edit("src/db.py", "80", "90")
 
 
 def test_a_read_gives_three_titles_and_the_text_is_still_news(agent, lesson):
@@ -182,13 +208,14 @@ def test_silence_loads_none_of_the_library(claude, lesson):
     calls = [
         lambda: claude.reading("src/db.py"),
         lambda: claude.editing(*ELSEWHERE),
+        lambda: claude.editing("src/db.py", "list(rows)", "tuple(rows)") | {"session_id": "another"},
         lambda: claude.editing("src/other.py", "1", "2"),
         lambda: claude.running("pytest -q", "2 passed", 0),
         lambda: claude.running("grep cursor src/other.py", "", 1),
         lambda: claude.running("./build.sh", "Permission denied", 126),
     ]
     for call in calls:
-        given, env = json.dumps(claude.payload(**call())), os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+        given, env = json.dumps(claude.payload() | call()), os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
         done = claude.project.run("hook", "tool", stdin=given, env=env)
         loaded = {line.rpartition("|")[2].strip() for line in done.stderr.partition(" site\n")[2].splitlines()}
         assert "recall.hooks.watch" in loaded
