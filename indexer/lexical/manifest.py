@@ -11,7 +11,7 @@ from indexer.base.storage import Signature, load_cached, save_cached, signature
 from indexer.sources import SourceFile
 
 # Raise the number whenever cutting, masking, analysis or the schema changes. Old indexes are then rebuilt.
-INDEX_VERSION = (16, Stemmer.version())
+INDEX_VERSION = (17, Stemmer.version())
 
 # The file's signature (None if it must be read again), the hash of its text and setting, its warnings, its setting,
 # the length of its text, and the gaps that `indexer.appends` found in it. It is a plain tuple, since every

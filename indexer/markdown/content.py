@@ -70,7 +70,8 @@ class Content:
             return True
         if "**" in block.lead[:6]:
             return block.stop - block.start > 1 or signals.stands_alone(block.lead)
-        is_step = self.page.lines[block.start][0].isdigit()  # Numbered steps depend on each other.
+        # Numbered steps and the boxes of a checklist depend on each other.
+        is_step = self.page.lines[block.start][0].isdigit() or block.lead.startswith(("[ ] ", "[x] "))
         return not is_step and signals.stands_alone(block.lead)
 
     @cached_property

@@ -77,7 +77,7 @@ class Log:
             yield from self._siblings(children, place)
         elif children:
             yield from self._parent(section, place, is_group)
-        elif signals.names_an_entry(title) or signals.is_statement(title):
+        elif self._is_entry_by_title(section):
             yield entries.section_entry(section, place)
         elif (items := self.content.paragraph_items(section.blocks, title)) or self.content.is_category(section):
             yield from self._loose(items or section.blocks, place.under(title))
@@ -111,7 +111,7 @@ class Log:
             fit_a_record = not any(self.content.has_fields(child.blocks) for child in children)
         if are_parts or (is_record and fit_a_record and unstamped == children):
             return children
-        if not signals.names_an_entry(section.title):
+        if not (signals.names_an_entry(section.title) or signals.is_numbered(section.title)):
             return []
         has_id = signals.has_id(section.title)
         titles = (child.title for child in unstamped)
@@ -132,6 +132,15 @@ class Log:
                 yield entries.block_entry(self.page, _joined(prose), place)
             elif lead_in := preface.lead_in(self.page, prose[-1]):  # Its words then find the items.
                 listed_in = place.under(lead_in)._replace(date=place.date)
+
+    def _is_entry_by_title(self, section: Section) -> bool:
+        """Is this one entry, even if it holds a list?"""
+        title, is_bare_list = section.title, all(block.is_listed for block in section.blocks)
+        if signals.names_an_entry(title) or (signals.is_numbered(title) and not is_bare_list):
+            return True
+        is_only_heading = not self.content.title and self.content.sections == [section]
+        names_the_file = is_only_heading and signals.names_a_log(title) and self.content.is_category(section)
+        return signals.is_statement(title) and not names_the_file
 
     def _is_fixed(self, section: Section) -> bool:
         return self.h3_entries and section.level == H3

@@ -27,8 +27,8 @@ is_part = _heading(
     r"|copyright|date|decisions?|decision (?:drivers|outcome)|details|drawbacks|fix|impact|implications?"
     r"|implementation|introduction|issues?|lesson|mistake|motivation|options|outcome|prevention|problem"
     r"|proposal|pros|rationale|reason(?:ing)?|references|result|rule|security considerations|solutions?"
-    r"|specification|status|summary|symptoms?|trade-?offs?|unstable prefix|what happened|why|ideas"
-    r"|how to apply|contexte|décisions?|conséquences|statut|leçon|problème|pourquoi|contexto|decisión"
+    r"|specification|status|summary|symptoms?|trade-?offs?|unstable prefix|what happened|why|ideas|takeaway"
+    r"|how to apply|correction|contexte|décisions?|conséquences|statut|leçon|problème|pourquoi|contexto|decisión"
     r"|decisão|estado|consecuencias|consequências|kontext|entscheidung|контекст|решение|статус"
     r"|(?:[❌✅] )?(?:wrong|correct)|背景|决策|决定|決定|理由|原因|影响|状态|问题|教训|결정|배경)"
     r"(?: (?:considered|details|statement|learned|made|solutions)|(?: and | & |/| / )[\w ]{1,30})?"
@@ -39,6 +39,7 @@ has_id = _sign(
     r"^[\W_]{0,4}(?:(?-i:[A-Z]{1,5}[-_ ]?\d{2,}|[A-Z]{1,5}-\d|[A-Z]\d+[.: ])"
     r"|(?:lesson|decision|pattern|entry|adr|bug|issue|rule|learning) #?\d)"
 )
+_has_a_number = _sign(r"^[\W_]{0,4}(?:\d{1,3}[.)] |\w+ #\d+:)")
 names_an_adr = _sign(r"^adr[-_ :#]{0,2}\d")
 names_a_record = _sign(
     r"^(?:(?:adr|rfc|msc|eip|erc|pep|kep|bip|proposal)[-_ :#]{0,2}\d|\d{3,5}[-_. ](?!\d)"
@@ -80,7 +81,8 @@ _SLOT = (
 )
 is_placeholder = _sign(rf"^(?!.{{200}})(?:{_SLOT})")
 says_nothing = _sign(
-    rf"^(?!.{{200}})(?:{_SLOT}|\[[^\]]*+\]\(#[^)]*+\)$|[^a-z]*+Log of updates made(?: will be appended [\w ]+)?\.?$"
+    rf"^(?!.{{200}})(?:{_SLOT}|\[[^\]]*+\]\(#[^)]*+\)$|[*_]\([^()]*\)[*_]$"
+    r"|[^a-z]*+Log of updates made(?: will be appended [\w ]+)?\.?$"
     r"|[\W_]*+(?:(?:none|nothing|empty|tb[acd]|todo|n/a|aucune?|暂无|なし|no \w+(?: \w+)?(?= yet))"
     r"(?: (?:here|recorded|so far|yet))*[\W_]*+)?$)"
 )
@@ -99,7 +101,8 @@ _REPORTS = r"\b(?:records|documents) that\b|(?<!format): +\w+ \w"  # As in "This
 is_about_the_file = _sign(
     rf"^(?!.*(?:{_REPORTS}))(?:.*\bthis (?:file|log|document|page) (?:\w+ )?(?:records|tracks|contains|holds|lists"
     r"|documents|provides|captures|stores|logs)|.*\bentries (?:go|below)|format ?:|.*newest (?:first|at|on)"
-    r"|(?:add|append) (?:\w+ ){0,2}entr(?:y|ies)\b)"
+    r"|(?:add|append) (?:\w+ ){0,2}entr(?:y|ies)\b|\W*+(?:an? )?(?:append-only|running) (?:log|list|record) of "
+    r"|.*[.!] (?:read|skim) this (?:once|first|before)|\W*+_?the following is a list)"
 )
 _points_at_entries = _sign(
     rf"(?s)^(?!.*(?:{_REPORTS})).*\b(?:this (?:file|log|page|document|section|paragraph)|of entries|ce fichier"
@@ -149,6 +152,11 @@ def names_an_entry(title: str) -> bool:
         return not is_only_a_date(title)
     labelled = field(title)
     return bool(labelled and labelled[1] and is_part(labelled[0]))
+
+
+def is_numbered(title: str) -> bool:
+    """Is this a title such as "2. Pin the compiler"? A shorter one, such as "2. Backend", is a category's."""
+    return _has_a_number(title) and len(words(title)) >= 3
 
 
 def is_only_a_date(title: str) -> bool:

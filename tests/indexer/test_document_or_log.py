@@ -87,6 +87,32 @@ FILES = {
     ),
     "oven.md": ("## How it works\nA fan moves the air.\n## Trays\nOil them.\n", ["How it works", "Trays"]),
     "deploy.md": ("# How to deploy\n1. Tag\n\nUse the version.\n\n2. Push\n\nWait for CI.\n", ["How to deploy"]),
+    "numbered/gotchas.md": (
+        "# Gotchas\n## 1. Rest Every Dough\nOr:\n- It tears under the pin.\n- It shrinks in the oven.\n"
+        "## 2. Ovens And Trays\n- Oil each tray on Mondays.\n## 3. Scales\nTwo:\n- Tare after every single tray.\n",
+        ["1. Rest Every Dough", "Oil each tray on Mondays.", "Tare after every single tray."],
+    ),
+    "ja/gotchas.md": (
+        f"# Gotchas\n## 1. 画像は外部に置く\n{JAPANESE}## 2. 動画も外部に置く\n{JAPANESE}",
+        ["1. 画像は外部に置く", "2. 動画も外部に置く"],
+    ),
+    "grouped/gotchas.md": (
+        "# Gotchas\n## 1. Ovens and trays\n### Timers drift\nA.\n### Trays stick\nB.\n",
+        ["Timers drift", "Trays stick"],
+    ),
+    "checked/gotchas.md": (
+        "# Gotchas\n## Closing\n- [ ] Turn off both of the ovens.\n- [x] Put the flour back on its shelf.\n",
+        ["Closing"],
+    ),
+    "labelled/gotchas.md": (
+        "# Gotchas\n## Trays\n- **The Snag**: They stuck.\n- **The Fix**: We oiled them.\n- **Takeaway**: Oil them.\n",
+        ["Trays"],
+    ),
+    "bakery.md": (
+        "## Lessons learned running the bakery\n- Timers drift.\n- Trays stick.\n",
+        ["Timers drift.", "Trays stick."],
+    ),
+    "unused/gotchas.md": ("# Gotchas\n## Ovens\n*(Filled in as we go)*\n", []),
     "why.md": ("# Queue\n**Problem.** Mail is slow.\n\n**Fix.** Queue it.\n", ["Queue"]),
 }
 
@@ -129,6 +155,8 @@ def test_a_log_has_no_entry_until_one_is_added(text):
     [
         "# Errors\n\nRestart nginx after certbot.\n\n---\n",
         "# Errors\n\nNever retry errors from nginx.\n\n---\n",
+        "# Errors\n\nRunning log rotation twice kills nginx.\n## Ports\nUse 7001.\n",
+        "# Errors\n\nNever restart nginx. Read this before a release.\n## Ports\nUse 7001.\n",
         "# Errors\n\nMost errors are from nginx.\n\n---\n",
         "# Errors\n\nTool failures.\n\nRestart nginx after certbot.\n\n---\n",
         "# Errors\n\nTool failures.\n\n## Entries\n- Restart nginx after certbot.\n",
@@ -138,6 +166,18 @@ def test_a_log_has_no_entry_until_one_is_added(text):
 )
 def test_a_real_entry_is_not_taken_for_a_description_or_a_legend(text):
     assert any("nginx" in entry.text for entry in cut(text, name="ERRORS.md"))
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "A running log of what the bakery taught us.",
+        "Sharp edges of the bakery. Read this before your first shift.",
+        "_The following is a list of surprises._",
+    ],
+)
+def test_prose_that_speaks_of_its_log_is_no_entry(opening):
+    assert [entry.title for entry in cut(f"# Gotchas\n{opening}\n## Trays\nOil them.\n")] == ["Trays"]
 
 
 FOREWORD = "Was wir für die Backstube festgelegt haben, mit den Gründen dafür und mit dem Preis, den es hatte. " * 4
