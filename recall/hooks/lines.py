@@ -1,6 +1,7 @@
 """Entries as an agent is given them: one to a line, in a frame that no stored text can close."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from indexer.base.text import clip, inert, one_line
@@ -69,11 +70,17 @@ def _text(advice: Advice) -> str:
 def _ending(advice: Advice, with_guards: bool) -> str:
     parts = []
     if with_guards and advice.guards:
-        parts.append(clip(f"Guards: {list_some(advice.guards, 3)}.", _LONGEST_PART))
+        parts.append(_guards(advice.guards))
     if advice.caution:
         what, separator, command = advice.caution.partition(" Next: ")
         parts.append(f"Warning: {clip(what, _LONGEST_PART)}{separator}{command}")
     return f" | {harmless(' '.join(parts))}" if parts else ""
+
+
+def _guards(guards: Sequence[str]) -> str:
+    """As many as fit whole, since an agent will give their names to a runner."""
+    lists = [f"Guards: {list_some(guards, count)}." for count in (3, 2, 1)]
+    return next((text for text in lists if len(text) <= _LONGEST_PART), clip(lists[-1], _LONGEST_PART))
 
 
 def _shortened(lines: list[str], room: int) -> list[str]:

@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from recall import Memory
 from tests.recall.hooks.clients import Claude, Codex, called
+from tests.support import PASS
 
 FIX = "    tokenize = quote(tokenize)\n"
 UNDO = ("src/db.py", FIX, "")
@@ -27,6 +29,15 @@ def test_undoing_a_fix_gives_the_lesson_what_changed_its_guards_and_the_command_
 def test_an_edit_elsewhere_does_not_raise_a_lesson_that_was_stale_before(agent, lesson):
     agent.project.replace(*UNDO)
     assert agent.edit(*ELSEWHERE) == ""
+
+
+def test_long_guards_are_counted_and_not_cut_short(claude, lesson):
+    project, names = claude.project, [f"test_{letter * 70}" for letter in "abc"]
+    project.write("tests/test_long.py", "".join(f"def {name}():\n    assert 1\n" for name in names))
+    guards = [f"tests/test_long.py::{name}" for name in names]
+    entry = project.remember("Count lazily", "Rows may be many.")
+    Memory(project.root).prove(entry, PASS, scope=["src/db.py::count"], guards=guards)
+    assert f"Guards: {guards[0]}, {guards[1]} and 1 more." in claude.edit(*ELSEWHERE)
 
 
 def test_a_comment_is_no_change(agent, lesson):
