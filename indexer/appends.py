@@ -33,15 +33,19 @@ def find_gaps(text: str, entries: list[Entry]) -> Gaps:
 
 def _sections(text: str, entries: RegularEntries) -> Iterator[tuple[int, str]]:
     """Where each starts, and its kind if it is one whole entry and independent."""
-    is_flat = is_flat_log(without_tags(text), h3_entries=entries.h3_entries)
     end_lines = {entry.line: entry.end_line for entry in entries}
+    found, rest = [], []
     start, line = 0, 1
     for section in re.split(r"(?m)^(?=### )", text):
         is_entry = end_lines.get(line) == line + section.rstrip().count("\n")
         untagged = without_tags(section)
         kind = independent_kind(untagged) if is_entry and not (entries.has_secret and find_secret(untagged)) else ""
-        yield start, kind if is_flat or kind == "marked" else ""
+        found.append((start, kind))
+        if kind != "marked":
+            rest.append(untagged)
         start, line = start + len(section), line + section.count("\n")
+    is_flat = is_flat_log("".join(rest), h3_entries=entries.h3_entries)
+    return ((start, kind if is_flat or kind == "marked" else "") for start, kind in found)
 
 
 def appended_entries(

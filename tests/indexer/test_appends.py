@@ -1,6 +1,7 @@
 """After any appends and edits, the index holds what a full cut gives, though it often cut only the end."""
 
 import random
+import re
 from functools import partial
 
 import pytest
@@ -10,6 +11,7 @@ from indexer.base.storage import signature
 from indexer.entries import markdown_entries, short_id
 from indexer.lexical import files
 from indexer.lexical.index import LexicalIndex
+from indexer.markdown import independent
 from indexer.passages import analyse_entry
 from indexer.sources import SourceFile
 
@@ -150,3 +152,14 @@ def test_only_the_end_of_a_large_log_is_cut_again(tmp_path, h3_entries, marker):
     text += section(250) * 2  # A title that is in a gap only numbers the id on. A marker makes the entry a copy.
     log.check(text)
     assert (max(log.sizes) == len(text)) == bool(marker)
+
+
+def test_the_short_cut_for_plain_sections_agrees_with_the_scan(monkeypatch):
+    chance = random.Random(1)
+    pieces = [*ODD_LINES, *["\n"] * 30, *"`~<>-=# \t\ufeff", "<!-- mem:id 0123456789ab -->"]
+    endings = ["\n", "\n<!-- mem:id 0123456789ab -->\n\n"]
+    sections = [f"### A{''.join(chance.choices(pieces, k=4))}{chance.choice(endings)}" for _ in range(5000)]
+    assert sum(bool(independent._PLAIN_SECTION.fullmatch(section)) for section in sections) > 1000
+    quick = list(map(independent.independent_kind, sections))
+    monkeypatch.setattr(independent, "_PLAIN_SECTION", re.compile("(?!)"))
+    assert list(map(independent.independent_kind, sections)) == quick
