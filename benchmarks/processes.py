@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 class Cost(NamedTuple):
     seconds: float
-    megabytes: float
+    megabytes: float  # 0 if it is not known.
     output: str = ""
 
 
@@ -44,7 +45,9 @@ class Bench:
             text = output.read().decode()
         if process.returncode:
             raise SystemExit(f"{words} ended with status {process.returncode}: {text}")
-        return Cost(seconds, usage.ru_maxrss / 1024, text)
+        # Linux starts a child's peak at its parent's, so one that is no higher says nothing of the child.
+        is_own_peak = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return Cost(seconds, usage.ru_maxrss / 1024 if is_own_peak else 0, text)
 
     def summed_megabytes(self, *words: object) -> float:
         """The peaks of a command and of every process below it, added up. Watching costs time, so it is not timed."""
