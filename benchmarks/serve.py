@@ -80,7 +80,7 @@ def _stored(project: Path, load: Load) -> dict[str, list[str]]:
     return {
         "posts": [f"{by} {mark}" for by, mark in re.findall(r"\(by (\w+)\) Posted (\w+)", log)],
         "facts": [f"{fact['by']} {fact['text'].split()[1]}" for fact in map(json.loads, facts.splitlines())],
-        "entries": [f"{by} {mark}" for mark, by in re.findall(r"Learnt (\w+)\n- \*\*Author\*\*: (\w+)", lessons)],
+        "entries": [f"{by} {mark}" for mark, by in re.findall(r"Learnt (\w+)\n+- \*\*Author\*\*: (\w+)", lessons)],
         "notes": load.notes,
     }
 

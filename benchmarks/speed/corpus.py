@@ -24,7 +24,7 @@ class Writer:
         return " ".join(self._random.choices(self._words, cum_weights=self._weights, k=count))
 
     def entry(self, number: int) -> str:
-        """About 40 words and 330 characters, the median of real entries, as `mem remember` writes them."""
+        """About 40 words and 330 characters, the median of real entries, with fields and a marker."""
         day = f"2026-{number % 12 + 1:02}-{number % 28 + 1:02}"
         fields = f"- **Context**: {self.words(17)}.\n- **Lesson**: {self.words(15)}."
         return f"\n### {day} — {self.words(6)}\n{fields}\n<!-- mem:id {self._random.getrandbits(48):012x} -->\n"
