@@ -27,7 +27,7 @@ from indexer.passages import Analysed, analyse_entry
 from indexer.sources import SourceFile
 
 _LARGEST_FILE = 4_000_000  # A file's results are held whole, and a build that is killed is noticed between files.
-_ONE_LEFT_IN = 4  # The build also writes every entry, so it cuts fewer files.
+_ONE_LEFT_IN = 3  # The build also writes every entry, so it cuts fewer files.
 _FILES_AHEAD = 4
 _GREETING = f"{INDEX_VERSION} {sys.hexversion}\n".encode()  # An upgrade may have replaced a running server's code.
 _SIZE_BYTES = 8

@@ -55,7 +55,7 @@ def leading_date(text: str) -> str | None:
     return found[0] if before.endswith(("[", "(", "（")) or not any(map(str.isalpha, before)) else None
 
 
-@lru_cache(maxsize=8)  # Several rules ask about the same title in turn.
+@lru_cache(maxsize=512)  # Several rules ask about a title, for the shape of its file and again for the cut.
 def _locate(text: str) -> tuple[str, re.Match[str]] | None:
     if (match := _ISO.match(text)) and (date := _iso(match[1], int(match[2]), match[3])):
         return date, match

@@ -135,8 +135,10 @@ class Log:
 
     def _is_entry_by_title(self, section: Section) -> bool:
         """Is this one entry, even if it holds a list?"""
-        title, is_bare_list = section.title, all(block.is_listed for block in section.blocks)
-        if signals.names_an_entry(title) or (signals.is_numbered(title) and not is_bare_list):
+        title = section.title
+        if signals.names_an_entry(title):
+            return True
+        if signals.is_numbered(title) and not all(block.is_listed for block in section.blocks):
             return True
         is_only_heading = not self.content.title and self.content.sections == [section]
         names_the_file = is_only_heading and signals.names_a_log(title) and self.content.is_category(section)
