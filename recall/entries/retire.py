@@ -8,7 +8,7 @@ from indexer.base.text import one_line
 from indexer.entries import Entry
 from indexer.secrets import refuse_secrets
 from recall.entries.remember import Destination, EntrySummary, new_id, summarise
-from recall.entries.retirement import retiring_notes
+from recall.entries.retirement import own_notes, retiring_notes
 from recall.entries.supersession import link_to, successors
 from recall.entries.upkeep_notes import append_notes, refuse_note, undoing_note
 from recall.project.times import today
@@ -54,7 +54,7 @@ def retire(
         if successor and successor.id == entry.id:
             raise MemError(f"{entry.id} cannot be retired in favour of itself.", "Name another entry.")
         note = retirement_note(entry, reason, successor, author)
-        earlier = retiring_notes(destination.view.corpus, entry)
+        earlier = own_notes(retiring_notes(destination.view.corpus, entry), entry)
         if earlier and (not (reason or successor) or any(_says_the_same(old, note) for old in earlier)):
             retired.unchanged.append(summarise(entry))
         else:

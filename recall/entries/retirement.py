@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from indexer.base.text import one_line
 from indexer.corpus import Corpus
-from indexer.entries import Entry
+from indexer.entries import Entry, former_ids
 from recall.entries.supersession import successors
 
 
@@ -27,11 +27,18 @@ def retiring_notes(corpus: Corpus, entry: Entry) -> list[Entry]:
     return _notes_among(corpus, successors(corpus, [entry]).get(entry.id, []))
 
 
-def retirement_by(corpus: Corpus, replaced_by: list[str]) -> Retirement | None:
+def own_notes(notes: list[Entry], entry: Entry) -> list[Entry]:
+    """A note that reaches it by its body alone may be that of another entry, which is only out of sight for now."""
+    ids = {entry.id, *former_ids(entry)}
+    return [note for note in notes if any(link.partition(":")[0] in ids for link in note.supersedes)]
+
+
+def retirement_by(corpus: Corpus, entry: Entry, replaced_by: list[str]) -> Retirement | None:
     """What the latest note says, if a note is among what has replaced an entry."""
     if not (notes := _notes_among(corpus, replaced_by)):
         return None
-    fields = dict(re.findall(r"(?m)^[-*+] +\*\*(.+?)\*\*: +(.*(?:\n  +\S.*)*)", notes[-1].text))
+    latest = (own_notes(notes, entry) or notes)[-1]
+    fields = dict(re.findall(r"(?m)^[-*+] +\*\*(.+?)\*\*: +(.*(?:\n  +\S.*)*)", latest.text))
     entry_id, reason, successor = (one_line(fields.get(name, "")) for name in ("Retires", "Reason", "In favour of"))
     return Retirement(entry_id, reason.replace("\\<!--", "<!--"), successor)
 

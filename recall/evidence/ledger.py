@@ -242,7 +242,7 @@ def _with_folders(files: Sequence[str]) -> set[str]:
 
 
 def replaced_verdict(corpus: Corpus, entry: Entry, replaced_by: list[str]) -> Verdict:
-    if retirement := retirement_by(corpus, replaced_by):
+    if retirement := retirement_by(corpus, entry, replaced_by):
         return Verdict(Reason.RETIRED, remedy=retirement.remedy)
     if is_retired(entry, replaced_by):
         return Verdict(Reason.RETIRED, remedy=f"mem show {entry.id}")

@@ -78,7 +78,7 @@ def _endings(corpus: Corpus, entry: Entry) -> Iterator[Event]:
         if later.type != UPKEEP:
             yield Event(Happening.CORRECTED, later.date, undated(later.title), later.id)
             continue
-        if retirement := retirement_by(corpus, [later.id]):
+        if retirement := retirement_by(corpus, entry, [later.id]):
             yield Event(Happening.RETIRED, later.date, retirement.reason, retirement.successor)
         else:
             yield Event(Happening.CONSOLIDATED, later.date, undated(later.title))

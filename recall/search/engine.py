@@ -142,7 +142,7 @@ class _Search:
             found = [(hit, scored.entry) for hit, (view, scored) in zip(hits, best, strict=True) if view is searched]
             replaced = successors(searched.corpus, [entry for _, entry in found])
             for hit, entry in found:
-                if retirement := retirement_by(searched.corpus, replaced.get(hit.id, [])):
+                if retirement := retirement_by(searched.corpus, entry, replaced.get(hit.id, [])):
                     hit.standing = Reason.RETIRED
                     hit.superseded_by = [retirement.successor] if retirement.successor else None
                     self.warnings.append(f"The entry {hit.id} no longer holds. Next: {retirement.remedy}")

@@ -42,6 +42,28 @@ def test_the_same_retirement_is_written_once_and_a_new_reason_replaces_the_old(p
     assert memory.show(entry).withheld is None
 
 
+@pytest.mark.parametrize("reason", ["", "Its own reason"])
+def test_retiring_leaves_alone_the_note_of_an_absent_entry_with_the_same_body(project, memory, reason):
+    absent = "### Deploy on Fridays\nAsk first.\n"
+    project.write(".agents/memory/absent.md", absent)
+    project.write(".agents/memory/present.md", "### Drop a table\nAsk first.\n")
+    memory.retire("Deploy on Fridays", reason="Too risky")
+    (project.root / ".agents/memory/absent.md").unlink()
+    memory.retire("Drop a table", reason=reason)
+    project.write(".agents/memory/absent.md", absent)
+    assert list(project.standing("ask first").values()) == ["retired", "retired"]
+    assert "Too risky" in memory.show("Deploy on Fridays").withheld.remedy
+
+
+def test_an_entry_shows_its_own_reason_beside_that_of_an_absent_entry_with_the_same_body(project, memory):
+    project.write(".agents/memory/absent.md", "### Deploy on Fridays\nAsk first.\n<!-- mem:id ffffffffffff -->\n")
+    project.write(".agents/memory/present.md", "### Drop a table\nAsk first.\n")
+    memory.retire("Drop a table", reason="Its own reason")
+    memory.retire("Deploy on Fridays", reason="Too risky")
+    (project.root / ".agents/memory/absent.md").unlink()
+    assert "Its own reason" in memory.show("Drop a table").withheld.remedy
+
+
 def test_an_entry_of_a_source_and_a_global_one_are_retired_too(project, memory):
     text = "### Deploy on Fridays\n\nIt is quiet then.\n"
     project.write("docs/lessons.md", text)
