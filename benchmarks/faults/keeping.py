@@ -48,7 +48,10 @@ class Retirements(Writer):
 
     def texts(self, world: World, warnings: list[str]) -> list[str]:
         retired = [row for row in rows_of(world, warnings, "list") if row["standing"] == "retired"]
-        return [row["withheld"]["remedy"].partition("retired: ")[2].partition(")")[0] for row in retired]
+        # The bodies are all alike, so a reader that missed a new file takes its note for another entry's.
+        # docs/faults.md states that limit. Only an entry's own note counts here.
+        remedies = [remedy for row in retired if (remedy := row["withheld"]["remedy"]).endswith(row["id"])]
+        return [remedy.partition("retired: ")[2].partition(")")[0] for remedy in remedies]
 
 
 class Undoings(Retirements):
