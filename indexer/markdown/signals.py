@@ -81,7 +81,7 @@ _SLOT = (
 )
 is_placeholder = _sign(rf"^(?!.{{200}})(?:{_SLOT})")
 says_nothing = _sign(
-    rf"^(?!.{{200}})(?:{_SLOT}|\[[^\]]*+\]\(#[^)]*+\)$|[*_]\([^()]*\)[*_]$"
+    rf"^(?!.{{200}})(?:{_SLOT}|\[[^\]]*+\]\(#[^)]*+\)$|[*_]\((?:to be )?(?:filled in|populated)\b[^()]*\)[*_]$"
     r"|[^a-z]*+Log of updates made(?: will be appended [\w ]+)?\.?$"
     r"|[\W_]*+(?:(?:none|nothing|empty|tb[acd]|todo|n/a|aucune?|暂无|なし|no \w+(?: \w+)?(?= yet))"
     r"(?: (?:here|recorded|so far|yet))*[\W_]*+)?$)"
@@ -102,7 +102,8 @@ is_about_the_file = _sign(
     rf"^(?!.*(?:{_REPORTS}))(?:.*\bthis (?:file|log|document|page) (?:\w+ )?(?:records|tracks|contains|holds|lists"
     r"|documents|provides|captures|stores|logs)|.*\bentries (?:go|below)|format ?:|.*newest (?:first|at|on)"
     r"|(?:add|append) (?:\w+ ){0,2}entr(?:y|ies)\b|\W*+(?:an? )?(?:append-only|running) (?:log|list|record) of "
-    r"|.*[.!] (?:read|skim) this (?:once|first|before)|\W*+_?the following is a list)"
+    r"|\W*+(?:[\w-]++ ){0,3}?(?:lessons|gotchas|sharp edges|things)(?: (?:of|from|that) [^.]*+)?\."
+    r" (?:read|skim) this (?:once|first|before)|\W*+_?the following is a list)"
 )
 _points_at_entries = _sign(
     rf"(?s)^(?!.*(?:{_REPORTS})).*\b(?:this (?:file|log|page|document|section|paragraph)|of entries|ce fichier"

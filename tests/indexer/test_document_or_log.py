@@ -157,6 +157,8 @@ def test_a_log_has_no_entry_until_one_is_added(text):
         "# Errors\n\nNever retry errors from nginx.\n\n---\n",
         "# Errors\n\nRunning log rotation twice kills nginx.\n## Ports\nUse 7001.\n",
         "# Errors\n\nNever restart nginx. Read this before a release.\n## Ports\nUse 7001.\n",
+        "# Errors\n\nStaging puts nginx on port 7001. Read this before deploying.\n## Ports\nUse 7001.\n",
+        "# Errors\n## Proxy\n*(nginx drops long headers)*\n## Ports\nUse 7001.\n",
         "# Errors\n\nMost errors are from nginx.\n\n---\n",
         "# Errors\n\nTool failures.\n\nRestart nginx after certbot.\n\n---\n",
         "# Errors\n\nTool failures.\n\n## Entries\n- Restart nginx after certbot.\n",
