@@ -41,7 +41,7 @@ def _sections(text: str, entries: RegularEntries) -> Iterator[tuple[int, str]]:
         untagged = without_tags(section)
         kind = independent_kind(untagged) if is_entry and not (entries.has_secret and find_secret(untagged)) else ""
         found.append((start, kind))
-        if kind != "marked":
+        if kind != "marked":  # The rest is cut as if those were absent, so they need no second reading.
             rest.append(untagged)
         start, line = start + len(section), line + section.count("\n")
     is_flat = is_flat_log("".join(rest), h3_entries=entries.h3_entries)

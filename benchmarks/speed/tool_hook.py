@@ -43,7 +43,7 @@ def tool_hook(bench: Bench, entries: int, rounds: int) -> Iterator[Row]:
         "tests that pass": lambda _: hook("one", "Bash", *tests, speaks=False),
         "an edit of a file with no entry": lambda _: edit("one", "src/free.py", speaks=False),
         "an edit whose lesson was given": lambda _: edit("told", "src/m1.py", speaks=False),
-        "a first edit beside proved code": lambda turn: edit(f"beside {turn}", "src/m4.py", speaks=False),
+        "a new conversation's edit beside proved code": lambda turn: edit(f"beside {turn}", "src/m4.py", speaks=False),
         "an error that no entry holds": lambda turn: hook(f"error {turn}", "Bash", *error, speaks=False),
     }
     failure = {"command": "pytest"}, "FAILED tests/test_m3.py::test_f0 - assert 0"

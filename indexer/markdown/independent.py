@@ -7,7 +7,7 @@ from .blocks import BLANK, H3, ITEM, MARKER, is_self_contained, scan
 from .cutting import lift
 from .outline import Section
 
-# Most sections are only prose and bullets, and this says so in a fifth of the time of a scan. No line may hold a sign
+# Most sections are only prose and bullets, and this says so without a scan. No line may hold a sign
 # of a fence or a comment, and none below the first may start as a heading or its underline can.
 _PLAIN_LINE = r"(?:[^\n`~<>]++|`(?!``)|~(?!~~)|<(?!!--)|(?<!--)>)*+\n"
 _PLAIN_SECTION = re.compile(
@@ -20,11 +20,13 @@ def independent_kind(section: str) -> str:
 
     The rest of a file is cut as if its marked sections were absent. For unmarked ones, that takes `is_flat_log`.
     """
-    if section.startswith("### ") and (plain := _PLAIN_SECTION.fullmatch(section)):
+    if not section.startswith("### "):
+        return ""
+    if plain := _PLAIN_SECTION.fullmatch(section):
         return "marked" if plain["marker"] else "unmarked"
     lines = section.split("\n")
     kinds = [kind for kind in scan(lines) if kind != BLANK]
-    if not section.startswith("### ") or min(kinds[1:], default=BLANK) <= H3 or not is_self_contained(lines):
+    if min(kinds[1:], default=BLANK) <= H3 or not is_self_contained(lines):
         return ""
     if MARKER not in kinds:
         return "unmarked"

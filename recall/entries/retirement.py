@@ -6,7 +6,7 @@ from typing import NamedTuple
 from indexer.base.text import one_line
 from indexer.corpus import Corpus
 from indexer.entries import Entry, former_ids
-from recall.entries.supersession import successors
+from recall.entries.supersession import links_to, successors
 
 
 class Retirement(NamedTuple):
@@ -30,7 +30,7 @@ def retiring_notes(corpus: Corpus, entry: Entry) -> list[Entry]:
 def own_notes(notes: list[Entry], entry: Entry) -> list[Entry]:
     """A note that reaches it by its body alone may be that of another entry, which is only out of sight for now."""
     ids = {entry.id, *former_ids(entry)}
-    return [note for note in notes if any(link.partition(":")[0] in ids for link in note.supersedes)]
+    return [note for note in notes if links_to(note, ids)]
 
 
 def retirement_by(corpus: Corpus, entry: Entry, replaced_by: list[str]) -> Retirement | None:

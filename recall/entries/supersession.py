@@ -1,6 +1,6 @@
 """Which entries a later entry, or their own status, has replaced or retired."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from indexer.corpus import Corpus
 from indexer.entries import Ending, Entry, former_ids
@@ -10,6 +10,11 @@ UPKEEP = "upkeep"  # The type of the notes that `consolidate` appends.
 
 def link_to(entry: Entry) -> str:
     return f"{entry.id}:{entry.body_hash}" if entry.body_hash else entry.id
+
+
+def links_to(later: Entry, ids: Collection[str]) -> bool:
+    """Whether it names one of these ids itself, and does not only reach that entry by its body."""
+    return any(link.partition(":")[0] in ids for link in later.supersedes)
 
 
 def is_retired(entry: Entry, replaced_by: Sequence[str]) -> bool:

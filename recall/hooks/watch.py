@@ -79,8 +79,11 @@ class Watch:
 
         from indexer.base.storage import save_cached
 
-        if self._kept["is_settled"] and fence != self.fence(path, content):
-            save_cached(Path(self._fence_file(path)), self._fence_version(path, content), fence)
+        if not self._kept["is_settled"]:
+            return
+        file, version = self._fence_file(path), self._fence_version(path, content)
+        if fence != _load_cached(file, version):
+            save_cached(Path(file), version, fence)
 
     def inside(self, path: str) -> str | None:
         """The project's name for a file, or None if it lies outside."""

@@ -11,7 +11,7 @@ from indexer.selection import MARKDOWN
 from indexer.sources import SourceFile, is_inside
 from recall.entries.remember import Destination, EntrySummary, summarise
 from recall.entries.retirement import retiring_notes
-from recall.entries.supersession import UPKEEP, link_to, successors
+from recall.entries.supersession import UPKEEP, link_to, links_to, successors
 from recall.entries.upkeep_notes import refuse_note
 from recall.entries.view import View, undated
 from recall.evidence.ledger import Ledger
@@ -105,7 +105,7 @@ def _writable_file(destination: Destination, label: str, entry: Entry) -> Source
 
 def _linking_to(view: View, entry: Entry) -> list[Entry]:
     found = view.corpus.find("supersedes", [entry.id])
-    return [other for other in found if any(link.partition(":")[0] == entry.id for link in other.supersedes)]
+    return [other for other in found if links_to(other, [entry.id])]
 
 
 def _replaced_by(view: View, entry: Entry) -> list[Entry]:
